@@ -1,0 +1,17 @@
+//! Squares, lines, problems and placements.
+
+mod line;
+mod picture;
+mod placement;
+mod problem;
+mod square;
+mod symmetry;
+
+pub use line::Diagonal;
+pub(crate) use line::Line;
+pub(crate) use picture::{Cell, Mark, Picture};
+pub use placement::Placement;
+pub use problem::Problem;
+pub(crate) use square::Notation;
+pub use square::Square;
+pub(crate) use symmetry::Symmetry;

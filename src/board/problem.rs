@@ -1,0 +1,198 @@
+//! What is asked: a board, and what is already decided on it.
+
+use std::collections::HashMap;
+
+use super::{Diagonal, Notation, Square};
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// An N-queens problem: a size, pinned queens, blocked squares and excluded diagonals.
+///
+/// Everything in it is on the board. It may still have no solution, as when two pins attack each
+/// other. Repeats are dropped.
+///
+/// ```
+/// use queenc::{Diagonal, Problem};
+///
+/// let problem = Problem::new(8)?
+///     .with_pins([(5, 2), (4, 4)])?
+///     .with_blocked([(1, 1)])?
+///     .with_excluded_diagonals([Diagonal::Sum(9)])?;
+/// assert_eq!(problem.pins().len(), 2);
+/// # Ok::<(), queenc::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Problem {
+    n: u32,
+    pins: Vec<Square>,
+    blocked: Vec<Square>,
+    diagonals: Vec<Diagonal>,
+    maximize: bool,
+    /// The notation of the first squares given, and the squares that were written otherwise.
+    notation: Notation,
+    other_notations: HashMap<Square, Notation>,
+}
+
+impl Problem {
+    /// Asks for `n` queens on an empty board of `n` by `n`.
+    pub fn new(n: u32) -> Result<Self> {
+        Self::of_size(n.into())
+    }
+
+    /// [`Self::new`] for a size as it was read, which may be anything.
+    pub(crate) fn of_size(n: i128) -> Result<Self> {
+        if n < 1 {
+            return Err(Error::input(format!("a board of size {n} has no squares; the smallest size is 1")));
+        }
+        if n > limits::BOARD_SIZE.into() {
+            return Err(Error::too_large(format!(
+                "a board of size {n} is past the limit of {}; its queens alone would need {}",
+                limits::BOARD_SIZE,
+                limits::show_bytes(u64::try_from(n).unwrap_or(u64::MAX).saturating_mul(4))
+            )));
+        }
+        Ok(Self {
+            n: n as u32,
+            pins: Vec::new(),
+            blocked: Vec::new(),
+            diagonals: Vec::new(),
+            maximize: false,
+            notation: Notation::default(),
+            other_notations: HashMap::new(),
+        })
+    }
+
+    /// Adds squares that must hold a queen.
+    pub fn with_pins(self, pins: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
+        self.with_noted_pins(pins.into_iter().map(|pin| (pin.into(), Notation::Pair)))
+    }
+
+    /// Adds squares that must stay empty.
+    pub fn with_blocked(self, squares: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
+        self.with_noted_blocked(squares.into_iter().map(|square| (square.into(), Notation::Pair)))
+    }
+
+    /// Adds diagonals that must stay empty.
+    pub fn with_excluded_diagonals(mut self, diagonals: impl IntoIterator<Item = Diagonal>) -> Result<Self> {
+        for diagonal in diagonals {
+            if diagonal.squares(self.n).next().is_none() {
+                return Err(Error::input(format!("the diagonal {diagonal} is off the board of {}", self.n)));
+            }
+            self.diagonals.push(diagonal);
+        }
+        normalize(&mut self.diagonals);
+        Ok(self)
+    }
+
+    /// Asks for as many queens as fit, instead of exactly `n`.
+    #[must_use]
+    pub fn maximizing(mut self) -> Self {
+        self.maximize = true;
+        self
+    }
+
+    /// The size of the board.
+    pub fn n(&self) -> u32 {
+        self.n
+    }
+
+    /// The pinned queens, sorted.
+    pub fn pins(&self) -> &[Square] {
+        &self.pins
+    }
+
+    /// The blocked squares, sorted.
+    pub fn blocked(&self) -> &[Square] {
+        &self.blocked
+    }
+
+    /// The excluded diagonals, sorted.
+    pub fn excluded_diagonals(&self) -> &[Diagonal] {
+        &self.diagonals
+    }
+
+    /// Whether it asks for as many queens as fit.
+    pub fn is_maximizing(&self) -> bool {
+        self.maximize
+    }
+
+    pub(crate) fn with_noted_pins(
+        mut self,
+        pins: impl IntoIterator<Item = (Square, Notation)>,
+    ) -> Result<Self> {
+        for (pin, notation) in pins {
+            self.admit("pin", pin, notation)?;
+            self.pins.push(pin);
+        }
+        normalize(&mut self.pins);
+        Ok(self)
+    }
+
+    pub(crate) fn with_noted_blocked(
+        mut self,
+        squares: impl IntoIterator<Item = (Square, Notation)>,
+    ) -> Result<Self> {
+        for (square, notation) in squares {
+            self.admit("blocked square", square, notation)?;
+            self.blocked.push(square);
+        }
+        normalize(&mut self.blocked);
+        Ok(self)
+    }
+
+    fn admit(&mut self, role: &str, square: Square, notation: Notation) -> Result<()> {
+        if !square.is_on(self.n) {
+            return Err(Error::input(format!(
+                "the {role} {square} is off the board, whose rows and columns run from 1 to {}",
+                self.n
+            )));
+        }
+        if self.pins.is_empty() && self.blocked.is_empty() {
+            self.notation = notation;
+        } else if notation != self.notation {
+            self.other_notations.insert(square, notation);
+        }
+        Ok(())
+    }
+
+    /// The same board and notation with other contents, which must be sorted and on the board.
+    pub(crate) fn with_only(
+        &self,
+        pins: Vec<Square>,
+        blocked: Vec<Square>,
+        diagonals: Vec<Diagonal>,
+    ) -> Self {
+        debug_assert!(pins.is_sorted() && blocked.is_sorted() && diagonals.is_sorted());
+        Self { pins, blocked, diagonals, other_notations: self.other_notations.clone(), ..*self }
+    }
+
+    /// Whether nothing is pinned, blocked or excluded.
+    pub(crate) fn is_empty_board(&self) -> bool {
+        self.pins.is_empty() && self.blocked.is_empty() && self.diagonals.is_empty()
+    }
+
+    pub(crate) fn notation(&self) -> Notation {
+        self.notation
+    }
+
+    /// A square as the user wrote it, or would.
+    pub(crate) fn name_of(&self, square: Square) -> String {
+        let notation = self.other_notations.get(&square).unwrap_or(&self.notation);
+        square.written(*notation, self.n)
+    }
+}
+
+/// Problems are equal when they ask the same, however they were written.
+impl PartialEq for Problem {
+    fn eq(&self, other: &Self) -> bool {
+        (self.n, self.maximize) == (other.n, other.maximize)
+            && (&self.pins, &self.blocked, &self.diagonals) == (&other.pins, &other.blocked, &other.diagonals)
+    }
+}
+
+impl Eq for Problem {}
+
+fn normalize<T: Ord>(items: &mut Vec<T>) {
+    items.sort_unstable();
+    items.dedup();
+}

@@ -1,0 +1,42 @@
+//! Checks values against a model that a library user built.
+
+use itertools::Itertools;
+
+use super::Solution;
+use crate::error::{Error, Result};
+use crate::model::{Assignment, Constraint, Model, Operand};
+
+/// Evaluates every constraint. The error names the first that fails.
+pub(crate) fn check_model(model: &Model, assignment: Assignment) -> Result<Solution> {
+    let arrays = assignment.arrays(&model.variables);
+    for array in &arrays {
+        let (min, max) = array.domain.bounds();
+        if let Some(value) = array.values.iter().find(|value| !(min..=max).contains(value)) {
+            return Err(Error::solver(format!("`{}` is {value}, outside {min}..{max}", array.name)));
+        }
+    }
+    model.replay(&mut |label, constraint| match holds(constraint, &assignment) {
+        true => Ok(()),
+        false => Err(Error::solver(format!("the constraint `{}` is broken", label.name))),
+    })?;
+    let objective = model.objective().map(|goal| goal.constant + assignment.sum(&goal.terms) as i64);
+    Ok(Solution { placement: None, arrays: Some(arrays), assignment: Some(assignment), objective })
+}
+
+fn holds(constraint: Constraint<'_>, assignment: &Assignment) -> bool {
+    let is_true = |lit| assignment.value(Operand::Lit(lit)) == 1;
+    let value_of = |int| assignment.value(Operand::Int(int));
+    match constraint {
+        Constraint::Clause(lits) => lits.iter().copied().any(is_true),
+        Constraint::Count { lits, relation, bound } => {
+            relation.holds(lits.iter().filter(|&&lit| is_true(lit)).count() as i64, bound)
+        }
+        Constraint::Linear { terms, relation, bound, when } => {
+            !when.is_none_or(is_true) || relation.holds(assignment.sum(terms), bound.into())
+        }
+        Constraint::AllDifferent(shifted) => {
+            shifted.iter().map(|&(int, offset)| value_of(int) + offset).all_unique()
+        }
+        Constraint::Equals { lit, int, value } => is_true(lit) == (value_of(int) == value),
+    }
+}

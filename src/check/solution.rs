@@ -1,0 +1,50 @@
+//! The type that only a passed check produces.
+
+use crate::board::{Placement, Square};
+use crate::model::{Array, Assignment, Operand};
+
+/// An answer that the checker has held against its problem. There is no other way to get one.
+#[derive(Debug, Clone)]
+pub struct Solution {
+    pub(super) placement: Option<Placement>,
+    /// The variables that make up a model's solution, without its helpers.
+    pub(super) arrays: Option<Vec<Array>>,
+    pub(super) assignment: Option<Assignment>,
+    pub(super) objective: Option<i64>,
+}
+
+impl Solution {
+    /// The queens, row by row. A model has queens only if it says how it is drawn on a board.
+    pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
+        self.placement.iter().flat_map(Placement::queens)
+    }
+
+    /// The queens with their board.
+    pub fn placement(&self) -> Option<&Placement> {
+        self.placement.as_ref()
+    }
+
+    /// The value of the objective, if there is one.
+    pub fn objective(&self) -> Option<i64> {
+        self.objective
+    }
+
+    /// The value of a variable of the [`Model`](crate::Model) that was solved; a literal is 0 or 1.
+    pub fn value(&self, variable: impl Into<Operand>) -> Option<i64> {
+        let assignment = self.assignment.as_ref()?;
+        match variable.into() {
+            Operand::Lit(lit) => Some((*assignment.booleans.get(lit.index())? == lit.is_positive()).into()),
+            Operand::Int(int) => assignment.integers.get(int.0 as usize).copied(),
+        }
+    }
+
+    /// Each index of the model's variable `name` with its value; a Boolean is 0 or 1.
+    pub fn values(&self, name: &str) -> Option<impl Iterator<Item = (Vec<i64>, i64)> + use<'_>> {
+        let array = self.arrays()?.iter().find(|array| array.name == name)?;
+        Some((0..).zip(&array.values).map(|(position, &value)| (array.indices.tuple(position), value)))
+    }
+
+    pub(crate) fn arrays(&self) -> Option<&[Array]> {
+        self.arrays.as_deref()
+    }
+}

@@ -1,0 +1,1 @@
+//! Checks values by evaluating a model's source.

@@ -1,0 +1,1 @@
+//! Each row's column, one a line, streamed.

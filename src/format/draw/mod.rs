@@ -1,0 +1,1 @@
+//! Writes boards and problems.

@@ -1,0 +1,5 @@
+//! File formats, read or written.
+
+pub(crate) mod columns;
+pub(crate) mod draw;
+pub(crate) mod read;

@@ -1,0 +1,1 @@
+//! Reads problems, squares and boards in the forms that people have them.

@@ -1,0 +1,26 @@
+//! A constraint-model compiler for N-queens and its relatives.
+
+mod control;
+mod error;
+mod limits;
+mod registry;
+
+mod board;
+mod model;
+mod syntax;
+
+mod check;
+
+mod lang;
+mod queens;
+
+mod format;
+
+mod search;
+
+pub use board::{Diagonal, Placement, Problem, Square};
+pub use check::{Fault, Faults, Solution, verify};
+pub use control::Control;
+pub use error::{Error, ErrorKind, Result};
+pub use model::{Int, Lit, Model, Operand, Relation};
+pub use queens::Numbering;

@@ -1,0 +1,3 @@
+//! The `queenc` program.
+
+fn main() {}

@@ -1,0 +1,99 @@
+//! The solver-neutral constraint model: variables, named constraints and an objective.
+
+mod builder;
+mod constraint;
+mod literal;
+mod store;
+mod values;
+mod variables;
+
+use std::sync::Arc;
+
+pub use constraint::Relation;
+pub(crate) use constraint::{Constraint, Generator, Label, Objective, Sink, Term};
+pub use literal::{Int, Lit, Operand};
+pub(crate) use values::{Array, Assignment};
+pub(crate) use variables::{Block, Domain, Indices, Role, Variables, require_variables};
+
+use crate::error::{Error, Result};
+use crate::limits;
+use store::Store;
+
+/// Variables, named constraints on them and, optionally, an objective.
+///
+/// ```
+/// use queenc::{Model, Options, Relation};
+///
+/// let mut model = Model::new();
+/// let take = model.booleans("take", 3)?;
+/// let weights = [(4, take[0]), (3, take[1]), (2, take[2])];
+/// model.linear("capacity", weights, Relation::AtMost, 5)?;
+/// model.maximize([(5, take[0]), (4, take[1]), (2, take[2])])?;
+///
+/// let answer = queenc::solve(&model, &Options::new())?;
+/// assert_eq!(answer.solution().and_then(|best| best.objective()), Some(6));
+/// # Ok::<(), queenc::Error>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct Model {
+    pub(crate) variables: Variables,
+    generated: Option<Arc<dyn Generator>>,
+    stored: Store,
+    objective: Option<Objective>,
+}
+
+impl Model {
+    /// A model with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A model whose constraints are worked out on each replay, and so take no memory.
+    pub(crate) fn generated(variables: Variables, generator: impl Generator + 'static) -> Self {
+        Self { variables, generated: Some(Arc::new(generator)), ..Self::default() }
+    }
+
+    /// Adds a constraint over this model's variables. A sum that could overflow is refused.
+    pub(crate) fn add(&mut self, label: Label<'_>, constraint: Constraint<'_>) -> Result<()> {
+        match constraint {
+            Constraint::Linear { terms, bound, .. } => self.require_modest(terms, bound)?,
+            Constraint::Count { bound, .. } => self.require_modest(&[], bound)?,
+            Constraint::AllDifferent(shifted) => {
+                shifted.iter().try_for_each(|&(_, offset)| self.require_modest(&[], offset))?;
+            }
+            Constraint::Clause(_) | Constraint::Equals { .. } => {}
+        }
+        self.stored.push(label, constraint);
+        Ok(())
+    }
+
+    pub(crate) fn set_objective(&mut self, objective: Objective) -> Result<()> {
+        self.require_modest(&objective.terms, objective.constant)?;
+        self.objective = Some(objective);
+        Ok(())
+    }
+
+    pub(crate) fn objective(&self) -> Option<&Objective> {
+        self.objective.as_ref()
+    }
+
+    /// Sends every constraint to `sink`, in the same order every time.
+    pub(crate) fn replay(&self, sink: Sink<'_>) -> Result<()> {
+        if let Some(generator) = &self.generated {
+            generator.replay(sink)?;
+        }
+        self.stored.replay(sink)
+    }
+
+    fn require_modest(&self, terms: &[Term], constant: i64) -> Result<()> {
+        let reach = terms.iter().fold(constant.unsigned_abs(), |reach, &(coefficient, operand)| {
+            let (min, max) = self.variables.bounds(operand);
+            let largest = min.unsigned_abs().max(max.unsigned_abs()).max(1);
+            reach.saturating_add(coefficient.unsigned_abs().saturating_mul(largest))
+        });
+        if reach > limits::MAGNITUDE.unsigned_abs() {
+            return Err(Error::too_large("a sum could overflow: its magnitude is past the limit of 2^60"));
+        }
+        Ok(())
+    }
+}

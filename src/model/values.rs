@@ -1,0 +1,48 @@
+//! Values of variables: by number as solvers give them, and by name as users read them.
+
+use super::{Domain, Indices, Operand, Role, Term, Variables};
+
+/// A value for every variable of a model, by number.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Assignment {
+    pub booleans: Vec<bool>,
+    pub integers: Vec<i64>,
+}
+
+/// The values of one declared name.
+#[derive(Debug, Clone)]
+pub(crate) struct Array {
+    pub name: String,
+    pub domain: Domain,
+    pub indices: Indices,
+    /// In the order of `indices`; a Boolean is 0 or 1.
+    pub values: Vec<i64>,
+}
+
+impl Assignment {
+    pub fn value(&self, operand: Operand) -> i64 {
+        match operand {
+            Operand::Lit(lit) => lit.holds_in(&self.booleans).into(),
+            Operand::Int(int) => self.integers[int.0 as usize],
+        }
+    }
+
+    pub fn sum(&self, terms: &[Term]) -> i128 {
+        let product =
+            |&(coefficient, operand): &Term| i128::from(coefficient) * i128::from(self.value(operand));
+        terms.iter().map(product).sum()
+    }
+
+    /// The values of every declared name, helpers included.
+    pub fn arrays(&self, variables: &Variables) -> Vec<Array> {
+        let declared = variables.blocks().filter(|block| block.role != Role::Internal);
+        declared
+            .map(|block| Array {
+                name: block.name.clone(),
+                domain: block.domain,
+                indices: block.indices.clone(),
+                values: block.operands().map(|operand| self.value(operand)).collect(),
+            })
+            .collect()
+    }
+}

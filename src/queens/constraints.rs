@@ -1,0 +1,178 @@
+//! One Boolean for each square, and one constraint for each line.
+
+use std::sync::Arc;
+
+use super::Reduced;
+use crate::board::{Diagonal, Problem, Square};
+use crate::error::{Error, Result};
+use crate::model::{
+    Constraint, Domain, Generator, Indices, Label, Lit, Model, Objective, Relation, Role, Sink, Variables,
+};
+use crate::registry::registry;
+
+registry! {
+    /// The order of the square variables.
+    #[derive(Default)]
+    pub enum Numbering, called "numbering" {
+        /// Row by row: without presolve, variable `(row - 1) * n + col`.
+        #[default]
+        Row = "row",
+        /// Column by column: without presolve, variable `(col - 1) * n + row`.
+        Column = "column",
+    }
+}
+
+/// The textbook model: every square has a variable, and pins are constraints.
+pub(crate) fn whole_model(problem: &Problem, numbering: Numbering) -> Result<Model> {
+    let n = problem.n();
+    let indices = match numbering {
+        Numbering::Row => Indices::Grid(vec![(1, n.into()); 2]),
+        Numbering::Column => Indices::ByColumn(n),
+    };
+    let board = WholeBoard { problem: problem.clone(), numbering };
+    model_over(indices, board, problem.is_maximizing().then_some(0))
+}
+
+/// The model of what presolve left, with a variable for each of `reduced.squares`, in that order.
+/// The caller may have put them in any order.
+pub(crate) fn reduced_model(reduced: Arc<Reduced>) -> Result<Model> {
+    let tuples = reduced.squares.iter().flat_map(|square| [square.row, square.col].map(i64::from));
+    let indices = Indices::Listed { arity: 2, tuples: Arc::new(tuples.collect()) };
+    let fixed_queens = reduced.maximize.then_some(reduced.fixed.len() as i64);
+    model_over(indices, OpenSquares::new(reduced), fixed_queens)
+}
+
+fn model_over(
+    squares: Indices,
+    lines: impl Generator + 'static,
+    maximize_from: Option<i64>,
+) -> Result<Model> {
+    let mut variables = Variables::default();
+    let count = squares.len();
+    variables
+        .declare("q", Role::Shown, Domain::Boolean, squares)
+        .map_err(|error: Error| error.within("the board has too many squares"))?;
+    let mut model = Model::generated(variables, lines);
+    if let Some(constant) = maximize_from {
+        crate::limits::require_memory(count * 32, format!("an objective over {count} squares"))?;
+        let terms = model.variables.shown().map(|square| (1, square)).collect();
+        model.set_objective(Objective { maximize: true, terms, constant })?;
+    }
+    Ok(model)
+}
+
+const ROW: &str = "row";
+const COLUMN: &str = "col";
+const SUM: &str = "anti";
+const DIFFERENCE: &str = "diag";
+
+/// Rows and columns hold exactly one queen, unless maximising; diagonals hold at most one.
+fn send_line(sink: Sink<'_>, label: Label<'_>, lits: &[Lit], maximize: bool) -> Result<()> {
+    let is_required = !maximize && matches!(label.name, ROW | COLUMN);
+    let relation = if is_required { Relation::Exactly } else { Relation::AtMost };
+    if is_required || lits.len() > 1 {
+        sink(label, Constraint::Count { lits, relation, bound: 1 })?;
+    }
+    Ok(())
+}
+
+#[derive(Debug)]
+struct WholeBoard {
+    problem: Problem,
+    numbering: Numbering,
+}
+
+impl WholeBoard {
+    #[inline]
+    fn lit(&self, Square { row, col }: Square) -> Lit {
+        let (major, minor) = match self.numbering {
+            Numbering::Row => (row, col),
+            Numbering::Column => (col, row),
+        };
+        Lit::positive((major - 1) * self.problem.n() + minor - 1)
+    }
+
+    fn send(&self, sink: Sink<'_>, label: Label<'_>, squares: impl Iterator<Item = Square>) -> Result<()> {
+        let lits: Vec<Lit> = squares.map(|square| self.lit(square)).collect();
+        send_line(sink, label, &lits, self.problem.is_maximizing())
+    }
+}
+
+impl Generator for WholeBoard {
+    fn replay(&self, sink: Sink<'_>) -> Result<()> {
+        let n = self.problem.n();
+        let size = i64::from(n);
+        for row in 1..=n {
+            self.send(sink, Label::indexed(ROW, row.into()), (1..n + 1).map(|col| Square::new(row, col)))?;
+        }
+        for col in 1..=n {
+            self.send(sink, Label::indexed(COLUMN, col.into()), (1..n + 1).map(|row| Square::new(row, col)))?;
+        }
+        for k in 2..=2 * size {
+            self.send(sink, Label::indexed(SUM, k), Diagonal::Sum(k).squares(n))?;
+        }
+        for k in 1 - size..size {
+            self.send(sink, Label::indexed(DIFFERENCE, k), Diagonal::Difference(k).squares(n))?;
+        }
+        for (position, &pin) in (0..).zip(self.problem.pins()) {
+            sink(Label::indexed(Label::PIN, position), Constraint::Clause(&[self.lit(pin)]))?;
+        }
+        for (position, &square) in (0..).zip(self.problem.blocked()) {
+            sink(Label::indexed(Label::BLOCKED, position), Constraint::Clause(&[!self.lit(square)]))?;
+        }
+        for (position, diagonal) in (0..).zip(self.problem.excluded_diagonals()) {
+            let lits = &diagonal.squares(n).map(|square| self.lit(square)).collect::<Vec<_>>();
+            let empty = Constraint::Count { lits, relation: Relation::AtMost, bound: 0 };
+            sink(Label::indexed(Label::EXCLUDED, position), empty)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug)]
+struct OpenSquares {
+    reduced: Arc<Reduced>,
+    /// For each direction, the variables sorted by their line.
+    sorted: [Vec<Lit>; 4],
+}
+
+/// The name of each direction, and the number of a square's line in it.
+type Direction = (&'static str, fn(i64, i64) -> i64);
+const DIRECTIONS: [Direction; 4] = [
+    (ROW, |row, _| row),
+    (COLUMN, |_, col| col),
+    (SUM, |row, col| row + col),
+    (DIFFERENCE, |row, col| row - col),
+];
+
+impl OpenSquares {
+    fn new(reduced: Arc<Reduced>) -> Self {
+        let sorted = DIRECTIONS.map(|direction| {
+            let mut lits: Vec<Lit> = (0..reduced.squares.len() as u32).map(Lit::positive).collect();
+            lits.sort_by_cached_key(|&lit| line_of(&reduced, direction, lit));
+            lits
+        });
+        Self { reduced, sorted }
+    }
+}
+
+#[inline]
+fn line_of(reduced: &Reduced, (_, number): Direction, lit: Lit) -> i64 {
+    let square = reduced.squares[lit.index()];
+    number(square.row.into(), square.col.into())
+}
+
+impl Generator for OpenSquares {
+    fn replay(&self, sink: Sink<'_>) -> Result<()> {
+        for (direction, sorted) in DIRECTIONS.into_iter().zip(&self.sorted) {
+            let mut rest = &sorted[..];
+            while let Some(&first) = rest.first() {
+                let line = line_of(&self.reduced, direction, first);
+                let len = rest.partition_point(|&lit| line_of(&self.reduced, direction, lit) == line);
+                send_line(sink, Label::indexed(direction.0, line), &rest[..len], self.reduced.maximize)?;
+                rest = &rest[len..];
+            }
+        }
+        Ok(())
+    }
+}

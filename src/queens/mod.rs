@@ -1,0 +1,10 @@
+//! The front end for boards: presolve, and the row, column and diagonal constraints.
+
+mod constraints;
+mod frame;
+mod presolve;
+
+pub use constraints::Numbering;
+pub(crate) use constraints::{reduced_model, whole_model};
+pub(crate) use frame::{Contradiction, Frame};
+pub(crate) use presolve::Reduced;

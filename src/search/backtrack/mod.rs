@@ -1,0 +1,1 @@
+//! Complete bit-parallel search.

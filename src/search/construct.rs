@@ -1,0 +1,1 @@
+//! The constructions of Hoffman, Loessi and Moore.

@@ -1,0 +1,1 @@
+//! Counting the solutions of a board.

@@ -1,0 +1,1 @@
+//! Min-conflicts with a row queue.

@@ -1,0 +1,33 @@
+//! The direct methods, which work on the board and need no formula.
+
+pub(crate) mod backtrack;
+pub(crate) mod construct;
+pub(crate) mod count;
+pub(crate) mod generate;
+pub(crate) mod min_conflicts;
+mod shard;
+pub(crate) mod tabu;
+
+pub(crate) use shard::Shard;
+
+use crate::control::{Control, Stopped};
+
+/// The result of a search that may be stopped.
+pub(crate) type Search<T> = Result<T, Stopped>;
+
+/// What every search is told.
+#[derive(Debug, Clone)]
+pub(crate) struct Run {
+    /// At least 1.
+    pub threads: usize,
+    pub seed: u64,
+    /// The piece of a complete search to do, or all of it.
+    pub shard: Option<Shard>,
+    pub control: Control,
+}
+
+impl Default for Run {
+    fn default() -> Self {
+        Self { threads: 1, seed: 0, shard: None, control: Control::new() }
+    }
+}

@@ -1,0 +1,1 @@
+//! Model source to a syntax tree, with positions.
