@@ -3,6 +3,7 @@
 mod control;
 mod error;
 mod limits;
+mod pages;
 mod registry;
 
 mod board;

@@ -10,6 +10,7 @@ mod symmetry;
 pub use line::Diagonal;
 pub(crate) use line::Line;
 pub(crate) use picture::{Cell, Mark, Picture};
+pub(crate) use placement::ColumnSource;
 pub use placement::Placement;
 pub use problem::Problem;
 pub(crate) use square::Notation;

@@ -1,5 +1,7 @@
 //! Queens on a board, not yet checked.
 
+use std::borrow::Cow;
+use std::fmt::Debug;
 use std::sync::Arc;
 
 use itertools::Either;
@@ -20,9 +22,22 @@ enum Queens {
     Columns(Vec<u32>),
     /// Sorted, without repeats.
     Squares(Vec<Square>),
+    Streamed(Box<dyn ColumnSource>),
+}
+
+/// A formula or a file, which gives each row's column as often as asked and keeps no array of them.
+pub(crate) trait ColumnSource: Debug + Send + Sync {
+    /// The columns from the first row on, a few thousand at a time, with 0 for an empty row.
+    ///
+    /// A source that fails ends with [`Placement::UNREADABLE`], so that it never passes for a board
+    /// with fewer queens.
+    fn batches(&self) -> Box<dyn Iterator<Item = Vec<u32>> + Send + '_>;
 }
 
 impl Placement {
+    /// The column of a row that could not be read. It is off every board.
+    pub(crate) const UNREADABLE: u32 = u32::MAX;
+
     /// Queens on the given squares of a board of `n`. Repeats are dropped.
     pub fn new(n: u32, queens: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
         let mut squares: Vec<Square> = queens.into_iter().map(Into::into).collect();
@@ -42,6 +57,10 @@ impl Placement {
         Self { n, queens }
     }
 
+    pub(crate) fn streamed(n: u32, source: impl ColumnSource + 'static) -> Self {
+        Self { n, queens: Arc::new(Queens::Streamed(Box::new(source))) }
+    }
+
     /// The size of the board.
     pub fn n(&self) -> u32 {
         self.n
@@ -49,12 +68,46 @@ impl Placement {
 
     /// The queens, row by row.
     pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
-        match &*self.queens {
-            Queens::Columns(columns) => {
-                let squares = (1..).zip(columns).map(|(row, &col)| Square::new(row, col));
-                Either::Left(squares.filter(|square| square.col != 0))
+        match self.contents() {
+            Either::Left(batches) => {
+                Either::Left(RowByRow { batches, batch: Cow::default(), taken: 0, row: 0 })
             }
-            Queens::Squares(squares) => Either::Right(squares.iter().copied()),
+            Either::Right(squares) => Either::Right(squares.iter().copied()),
+        }
+    }
+
+    /// Each row's column in batches, or else the sorted squares, for work that is faster in bulk.
+    pub(crate) fn contents(&self) -> Either<impl Iterator<Item = Cow<'_, [u32]>>, &[Square]> {
+        match &*self.queens {
+            Queens::Columns(columns) => Either::Left(Either::Left(std::iter::once(Cow::from(columns)))),
+            Queens::Streamed(source) => Either::Left(Either::Right(source.batches().map(Cow::from))),
+            Queens::Squares(squares) => Either::Right(squares),
+        }
+    }
+}
+
+struct RowByRow<'a, Batches> {
+    batches: Batches,
+    batch: Cow<'a, [u32]>,
+    /// How much of `batch` is behind.
+    taken: usize,
+    row: u32,
+}
+
+impl<'a, Batches: Iterator<Item = Cow<'a, [u32]>>> Iterator for RowByRow<'a, Batches> {
+    type Item = Square;
+
+    #[inline]
+    fn next(&mut self) -> Option<Square> {
+        loop {
+            while let Some(&col) = self.batch.get(self.taken) {
+                self.taken += 1;
+                self.row += 1;
+                if col != 0 {
+                    return Some(Square::new(self.row, col));
+                }
+            }
+            (self.batch, self.taken) = (self.batches.next()?, 0);
         }
     }
 }

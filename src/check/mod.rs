@@ -8,7 +8,7 @@ mod model;
 mod solution;
 pub(crate) mod source;
 
-pub(crate) use board::verify_partial;
 pub use board::{Fault, Faults, verify};
+pub(crate) use board::{bytes_to_verify, verify_partial};
 pub(crate) use model::check_model;
 pub use solution::Solution;
