@@ -4,6 +4,7 @@ pub(crate) mod backtrack;
 pub(crate) mod construct;
 pub(crate) mod count;
 pub(crate) mod generate;
+mod local;
 pub(crate) mod min_conflicts;
 mod shard;
 pub(crate) mod tabu;
