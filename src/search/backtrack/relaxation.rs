@@ -1,0 +1,118 @@
+//! A fractional solution, which guides the upper levels of the search and sometimes refutes them.
+//!
+//! Each line has a scale, and a variable's value is the product of its lines' scales. Rescaling one
+//! line after another to a sum of 1 (Sinkhorn's iteration, with optional lines never scaled above 1)
+//! converges on the fractional solution of greatest entropy. Its values estimate how likely each
+//! variable is to be true. Where there is no fractional solution the scales drift for ever, and the
+//! direction of the drift is a proof.
+//!
+//! Shards rely on every machine branching alike, so this uses only operations that IEEE 754 fixes
+//! to the last bit: no `ln`, `exp` or `powf`.
+
+use super::cover::Cover;
+
+/// Keeps products and quotients of scales finite while they drift.
+const SCALE_LIMIT: f32 = 1e8;
+
+pub(super) struct Relaxation<'a> {
+    cover: &'a Cover,
+    pub scales: Vec<f32>,
+    /// The scales before the last sweep.
+    earlier: Vec<f32>,
+    pub values: Vec<f32>,
+}
+
+impl<'a> Relaxation<'a> {
+    /// Improves on `scales`, which are all 1 or come from the node above.
+    pub fn new(cover: &'a Cover, scales: Vec<f32>, sweeps: u32) -> Self {
+        let value = |lines: &[u32]| lines.iter().map(|&line| scales[line as usize]).product();
+        let values = cover.lines.iter().map(value).collect();
+        let mut relaxation = Self { cover, earlier: scales.clone(), scales, values };
+        for _ in 0..sweeps {
+            relaxation.sweep();
+        }
+        relaxation
+    }
+
+    fn sweep(&mut self) {
+        self.earlier.copy_from_slice(&self.scales);
+        for (line, scale) in self.scales.iter_mut().enumerate().rev() {
+            let members = self.cover.members.get(line);
+            let load: f32 = members.iter().map(|&variable| self.values[variable as usize]).sum();
+            let limit = if line < self.cover.required { SCALE_LIMIT } else { 1.0 };
+            let rescaled = (*scale / load).max(1.0 / SCALE_LIMIT).min(limit);
+            if rescaled != *scale {
+                let factor = rescaled / *scale;
+                members.iter().for_each(|&variable| self.values[variable as usize] *= factor);
+                *scale = rescaled;
+            }
+        }
+    }
+
+    /// Whether the scales or their drift prove that there is no solution.
+    pub fn refutes(&self) -> bool {
+        let drift = self.earlier.iter().zip(&self.scales).map(|(earlier, scale)| log(earlier / scale));
+        prices_refute(self.cover, drift)
+            || prices_refute(self.cover, self.scales.iter().map(|&scale| -log(scale)))
+    }
+
+    /// The required line with the least work below it. A branch is the cheaper, the more of its
+    /// optional lines the other variables want.
+    pub fn best_line(&self) -> usize {
+        let cover = self.cover;
+        let mut rivalry = vec![0.0; self.values.len()];
+        for members in cover.members.iter().skip(cover.required) {
+            let load: f32 = members.iter().map(|&variable| self.values[variable as usize]).sum();
+            for &variable in members {
+                rivalry[variable as usize] += load - self.values[variable as usize];
+            }
+        }
+        let work_below = |&variable: &u32| {
+            let (value, rivalry) = (self.values[variable as usize], rivalry[variable as usize]);
+            relative_work(value) / (1.0 + rivalry * (1.0 + rivalry / 2.0))
+        };
+        let work =
+            cover.members.iter().take(cover.required).map(|line| line.iter().map(work_below).sum::<f32>());
+        // The sign of a NaN differs between processors, and `min` drops it.
+        let work = work.map(|work| work.min(f32::MAX)).enumerate();
+        work.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(line, _)| line)
+    }
+}
+
+/// How a subtree's size grows with the chance that its variable is true: much more slowly.
+pub(super) fn relative_work(chance: f32) -> f32 {
+    chance.sqrt().sqrt()
+}
+
+/// Farkas's lemma, in exact arithmetic, so that it is sound whatever the prices are.
+///
+/// A variable costs the prices of its lines. A solution pays for each required line once and for
+/// each optional line at most once, so there is none if the cheapest choices already cost more.
+fn prices_refute(cover: &Cover, prices: impl Iterator<Item = i64>) -> bool {
+    let mut costs = vec![0; cover.variable_count()];
+    let mut budget = 0;
+    for (line, (members, price)) in cover.members.iter().zip(prices).enumerate() {
+        let price = if line < cover.required { price } else { price.max(0) };
+        budget += price;
+        members.iter().for_each(|&variable| costs[variable as usize] += price);
+    }
+    // Each required line pays for its cheapest variable, which leaves no cost below 0.
+    for members in cover.members.iter().take(cover.required) {
+        let cheapest = members.iter().map(|&variable| costs[variable as usize]).min().unwrap_or(0);
+        budget -= cheapest;
+        members.iter().for_each(|&variable| costs[variable as usize] -= cheapest);
+    }
+    budget < 0
+}
+
+/// The binary logarithm of a positive number in units of 2^-20, to about five digits.
+fn log(number: f32) -> i64 {
+    const MANTISSA_BITS: u32 = f32::MANTISSA_DIGITS - 1;
+    // Split it into a power of two and a factor near 1, where the series of artanh is quick.
+    let exponent = (number.to_bits() as i32).wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32)
+        >> MANTISSA_BITS;
+    let factor = f32::from_bits(number.to_bits().wrapping_sub((exponent << MANTISSA_BITS) as u32));
+    let z = (factor - 1.0) / (factor + 1.0);
+    let natural = 2.0 * z * (1.0 + z * z * (1.0 / 3.0 + z * z / 5.0));
+    ((exponent as f32 + natural * std::f32::consts::LOG2_E) * (1 << 20) as f32) as i64
+}

@@ -1,0 +1,103 @@
+use std::collections::BTreeSet;
+use std::sync::{Arc, Mutex};
+
+use rand::RngExt;
+
+use super::count;
+use crate::board::{Problem, Square, Symmetry};
+use crate::control::{Control, Stopped};
+use crate::search::Run;
+use crate::search::backtrack::tests::{brute_force, random_board, seeded, shards, squares};
+
+fn total(problem: &Problem, unique: bool, runs: impl IntoIterator<Item = Run>) -> u128 {
+    let tallies: Vec<_> =
+        runs.into_iter().map(|run| count(problem, unique, &run).unwrap().unwrap()).collect();
+    let (weight, divisor): (u128, u128) =
+        (tallies.iter().map(|tally| tally.weight).sum(), tallies[0].divisor.into());
+    assert!(tallies.iter().all(|tally| tally.divisor == tallies[0].divisor));
+    assert_eq!(weight % divisor, 0);
+    weight / divisor
+}
+
+fn assert_agrees_with_brute_force(problem: &Problem) {
+    let solutions = brute_force(problem);
+    let symmetries = Symmetry::of(problem);
+    let least_image = |queens: &Vec<Square>| {
+        let image =
+            |symmetry: &Symmetry| queens.iter().map(|&queen| symmetry.apply(queen, problem.n())).collect();
+        symmetries.iter().map(image).min()
+    };
+    let orbits: BTreeSet<Option<BTreeSet<Square>>> = solutions.iter().map(least_image).collect();
+    for (unique, expected) in [(false, solutions.len() as u128), (true, orbits.len() as u128)] {
+        assert_eq!(total(problem, unique, [Run::default()]), expected, "{problem:?}");
+        assert_eq!(total(problem, unique, shards(3)), expected, "{problem:?}");
+    }
+}
+
+#[test]
+fn empty_boards_have_the_published_counts() {
+    // OEIS A000170 and A002562.
+    let all = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712];
+    let unique = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233];
+    for (n, (all, unique)) in (1..).zip(all.into_iter().zip(unique)) {
+        let problem = Problem::new(n).unwrap();
+        assert_eq!(total(&problem, false, [Run { threads: 2, ..Run::default() }]), all);
+        assert_eq!(total(&problem, true, [Run::default()]), unique);
+        assert_eq!(total(&problem, true, shards(4)), unique);
+    }
+}
+
+#[test]
+fn random_boards_agree_with_brute_force() {
+    for seed in 0..100 {
+        assert_agrees_with_brute_force(&random_board(1 + seed as u32 % 10, seed));
+    }
+}
+
+#[test]
+fn boards_with_every_group_of_symmetries_agree_with_brute_force() {
+    let random = &mut seeded(0);
+    let mut groups = BTreeSet::new();
+    for (a, b) in itertools::iproduct!(Symmetry::all(), Symmetry::all()) {
+        for n in [8, 9] {
+            let mut blocked: BTreeSet<_> = squares(n).filter(|_| random.random_ratio(1, 24)).collect();
+            for symmetry in [a, b].repeat(4) {
+                blocked.extend(blocked.clone().into_iter().map(|square| symmetry.apply(square, n)));
+            }
+            let centre = (n == 9 && random.random()).then_some((5, 5));
+            let problem = Problem::new(n).unwrap().with_blocked(blocked).unwrap().with_pins(centre).unwrap();
+            groups.insert(format!("{:?}", Symmetry::of(&problem)));
+            assert_agrees_with_brute_force(&problem);
+        }
+    }
+    assert_eq!(groups.len(), 10);
+}
+
+#[test]
+fn pins_keep_a_rotation_and_idle_blocks_break_it() {
+    let turning = Problem::new(12).unwrap().with_pins([(1, 5), (5, 12), (12, 8), (8, 1)]).unwrap();
+    assert_eq!(Symmetry::of(&turning).len(), 4);
+    assert_agrees_with_brute_force(&turning);
+    assert_agrees_with_brute_force(&turning.with_blocked([(1, 1)]).unwrap());
+}
+
+#[test]
+fn more_shards_than_pieces_still_add_up() {
+    assert_eq!(total(&Problem::new(6).unwrap(), false, shards(50)), 4);
+    assert_eq!(total(&Problem::new(1).unwrap(), true, shards(5)), 1);
+}
+
+#[test]
+fn progress_reaches_the_end_and_can_cancel() {
+    let last = Arc::new(Mutex::new((0, 0)));
+    let noted = Arc::clone(&last);
+    let control = Control::new().with_listener(move |news| *noted.lock().unwrap() = (news.done, news.total));
+    total(&Problem::new(12).unwrap(), false, [Run { control, ..Run::default() }]);
+    let (done, pieces) = *last.lock().unwrap();
+    assert!(done == pieces && done > 1);
+
+    let control = Control::new();
+    let canceller = control.clone();
+    let run = Run { control: control.with_listener(move |_| canceller.cancel()), ..Run::default() };
+    assert_eq!(count(&Problem::new(15).unwrap(), false, &run).unwrap(), Err(Stopped));
+}
