@@ -1,0 +1,130 @@
+//! Reads binders, such as `r, c in Line where r < c, (a, b) in Edges`.
+
+use std::sync::Arc;
+
+use super::parser::Parser;
+use super::token::{Class, Token};
+use super::{Binary, Binder, Expr, Fold, Located, Node, SLOTS, Type, Unary};
+
+impl<'s> Parser<'s> {
+    /// Whether binders come next, rather than a list of expressions.
+    pub fn at_binders(&self) -> bool {
+        let mut open = 0;
+        for token in self.ahead() {
+            match token.text {
+                "in" => return open == 0,
+                "(" if open == 0 => open += 1,
+                ")" if open == 1 => open -= 1,
+                "," => {}
+                _ if token.class == Class::Name => {}
+                _ => break,
+            }
+        }
+        false
+    }
+
+    /// Reads binders up to and including `close`, then `body` with their indices in scope.
+    pub fn bound<T>(
+        &mut self,
+        close: &str,
+        body: impl FnOnce(&mut Self) -> Located<T>,
+    ) -> Located<(Vec<Binder>, T)> {
+        let outer = self.indices.len();
+        let mut binders = Vec::new();
+        loop {
+            self.binders_over_one_set(&mut binders)?;
+            if self.eat("where") {
+                let filter = self.expression()?;
+                filter.expect_fixed(Type::Boolean, "a filter")?;
+                attach(filter, &mut binders);
+            }
+            if !self.eat(",") {
+                break;
+            }
+        }
+        if !self.eat(close) {
+            return Err(self.unexpected(&format!("`where`, `,` or `{close}`"), &["where"]));
+        }
+        let body = body(self)?;
+        self.indices.truncate(outer);
+        Ok((binders, body))
+    }
+
+    fn binders_over_one_set(&mut self, binders: &mut Vec<Binder>) -> Located<()> {
+        let mut patterns = vec![self.pattern()?];
+        while self.eat(",") {
+            patterns.push(self.pattern()?);
+        }
+        self.expect("in")?;
+
+        // The set is evaluated again for each pattern, so binders within it need other slots.
+        let mut slot = self.indices.len();
+        for name in patterns.iter().flatten() {
+            if self.indices.len() == SLOTS {
+                return Err(name.span.excess(format!("more than {SLOTS} indices are in scope here")));
+            }
+            self.indices.push("");
+        }
+        let set = Arc::new(self.nested(Self::range)?);
+        set.expect(Type::Set)?;
+
+        for pattern in patterns {
+            let first = slot;
+            for &name in &pattern {
+                self.require_unused(name)?;
+                self.indices[slot] = name.text;
+                slot += 1;
+            }
+            let names = pattern.iter().map(|name| name.text.to_owned()).collect();
+            let id = self.binders_made;
+            self.binders_made += 1;
+            binders.push(Binder {
+                id,
+                names,
+                slots: first..slot,
+                set: Arc::clone(&set),
+                filters: Vec::new(),
+            });
+        }
+        Ok(())
+    }
+
+    fn pattern(&mut self) -> Located<Vec<Token<'s>>> {
+        if !self.eat("(") {
+            return Ok(vec![self.name()?]);
+        }
+        match self.peek().text {
+            ")" => Err(self.unexpected("a name", &[])),
+            _ => self.list(")", Self::name),
+        }
+    }
+}
+
+/// Gives each `and`-part of a filter to the first binder that can test it.
+fn attach(filter: Expr, binders: &mut [Binder]) {
+    match filter.node {
+        Node::Fold(Fold::All, inner, parts) if inner.is_empty() => {
+            parts.into_iter().for_each(|part| attach(part, binders));
+        }
+        _ => {
+            // A part that can fail stays behind the earlier parts, which may be its guard.
+            let is_guarded = can_fail(&filter);
+            let must_wait = |binder: &Binder| {
+                binder.mask() & filter.slots != 0 || is_guarded && !binder.filters.is_empty()
+            };
+            let earliest = binders.iter().rposition(must_wait).unwrap_or(0);
+            binders[earliest].filters.push(filter);
+        }
+    }
+}
+
+fn can_fail(expr: &Expr) -> bool {
+    match &expr.node {
+        Node::Fold(Fold::Sum | Fold::All | Fold::Any, binders, items) if binders.is_empty() => {
+            items.iter().any(can_fail)
+        }
+        Node::Entry(..) | Node::Fold(..) | Node::Unary(Unary::Columns, _) => true,
+        Node::Binary(Binary::Div | Binary::Mod, ..) => true,
+        node => node.parts().into_iter().any(can_fail),
+    }
+}

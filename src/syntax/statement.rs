@@ -1,0 +1,229 @@
+//! Reads statements. Each starts with its keyword, so nothing has to end one.
+
+use super::parser::{Meaning, Parser};
+use super::token::{Class, STATEMENTS, tokenize};
+use super::{
+    Binder, Comparison, Constant, Drawing, Expr, Fact, Fold, Goal, Ink, Located, Node, Origin, Rule, Span,
+    Symmetry, Tree, Type, Unary, Variable,
+};
+use crate::model::Label;
+
+const TYPES: [(&str, Type); 4] =
+    [("int", Type::Integer), ("bool", Type::Boolean), ("set", Type::Set), ("table", Type::Table)];
+
+const INKS: [(&str, (Ink, Type)); 5] = [
+    ("queen", (Ink::Queen, Type::Boolean)),
+    ("rival", (Ink::Rival, Type::Boolean)),
+    ("number", (Ink::Number, Type::Integer)),
+    ("region", (Ink::Region, Type::Integer)),
+    ("given", (Ink::Given, Type::Boolean)),
+];
+
+pub(crate) fn parse(text: &str) -> Located<Tree> {
+    let mut parser = Parser::new(tokenize(text)?);
+    while parser.peek().class != Class::End {
+        parser.statement()?;
+        parser.eat(";");
+    }
+    if parser.tree.variables.iter().all(|variable| !variable.shown) {
+        return Err(parser.peek().span.flaw("a model needs at least one `var`"));
+    }
+    Ok(parser.tree)
+}
+
+impl Parser<'_> {
+    fn statement(&mut self) -> Located<()> {
+        let read: fn(&mut Self, Span) -> Located<()> = match self.peek().text {
+            "param" => |parser, _| parser.constant(Origin::Parameter),
+            "let" => |parser, _| parser.constant(Origin::Let),
+            "require" => |parser, _| parser.requirement(),
+            "var" => |parser, _| parser.variable(true),
+            "helper" => |parser, _| parser.variable(false),
+            "constraint" => |parser, _| parser.rule(),
+            "minimize" => |parser, keyword| parser.goal(false, keyword),
+            "maximize" => |parser, keyword| parser.goal(true, keyword),
+            "symmetry" => |parser, _| parser.without_helpers("a symmetry", Self::symmetry),
+            "draw" => |parser, keyword| parser.without_helpers("a drawing", |parser| parser.drawing(keyword)),
+            _ => return Err(self.unexpected("a statement", &STATEMENTS)),
+        };
+        let keyword = self.advance();
+        read(self, keyword.span)
+    }
+
+    fn constant(&mut self, origin: Origin) -> Located<()> {
+        let name = self.name()?;
+        let stated = if self.eat(":") { Some(self.choice(&TYPES)?) } else { None };
+        let (ty, value) = match stated {
+            Some(ty) if origin == Origin::Parameter && self.peek().text != "=" => (ty, None),
+            _ if self.eat("=") => {
+                let value = self.expression()?;
+                (value.expect_fixed(stated.unwrap_or(value.ty), "a constant")?, Some(value))
+            }
+            None if origin == Origin::Parameter => {
+                return Err(self.unexpected("`=` and a default, or `:` and a type", &[]));
+            }
+            _ => return Err(self.unexpected("`=`", &[])),
+        };
+        if ty == Type::Tuple {
+            return Err(name.span.flaw("a constant cannot be a tuple; use a table, as in `[1, 2]`"));
+        }
+        self.declare(name, Meaning::Constant(self.tree.constants.len()))?;
+        self.tree.constants.push(Constant { name: name.text.to_owned(), span: name.span, origin, ty, value });
+        Ok(())
+    }
+
+    fn requirement(&mut self) -> Located<()> {
+        let condition = self.expression()?;
+        let ty = condition.expect_fixed(Type::Boolean, "a requirement")?;
+        let message = match (self.eat("else"), self.peek().class) {
+            (false, _) => "the parameters do not meet this requirement",
+            (true, Class::Quoted) => self.advance().text.trim_matches('"'),
+            (true, _) => return Err(self.unexpected("a message in quotes", &[])),
+        };
+        let (span, origin) = (condition.span, Origin::Requirement(message.to_owned()));
+        self.tree.constants.push(Constant { name: String::new(), span, origin, ty, value: Some(condition) });
+        Ok(())
+    }
+
+    fn variable(&mut self, shown: bool) -> Located<()> {
+        let name = self.name()?;
+        let indices = if self.eat("[") { self.index_sets()? } else { Vec::new() };
+        self.expect(":")?;
+        if matches!(self.peek().text, "int" | "integer") {
+            return Err(self.peek().span.flaw("an integer variable needs bounds, as in `1..n`"));
+        }
+        let range = if self.eat("bool") { None } else { Some(self.expression()?) };
+        indices.iter().chain(&range).try_for_each(|set| set.expect(Type::Set).map(drop))?;
+        self.declare(name, Meaning::Variable(self.tree.variables.len()))?;
+        self.tree.variables.push(Variable {
+            name: name.text.to_owned(),
+            span: name.span,
+            shown,
+            indices,
+            range,
+        });
+        Ok(())
+    }
+
+    /// Binders stand for the set of the tuples that they run through.
+    fn index_sets(&mut self) -> Located<Vec<Expr>> {
+        if !self.at_binders() {
+            return self.list("]", Self::expression);
+        }
+        let start = self.peek().span;
+        let (binders, slots) = self.bound("]", |parser| Ok(0..parser.indices.len()))?;
+        let span = self.since(start);
+        let indices = slots.map(|slot| Expr::typed(Node::Slot(slot), Type::Integer, span));
+        let tuple = Expr::typed(Node::Tuple(indices.collect::<Located<_>>()?), Type::Tuple, span)?;
+        Ok(vec![Expr::fold(Fold::Set, binders, vec![tuple], span)?])
+    }
+
+    fn rule(&mut self) -> Located<()> {
+        if self.ahead().get(1).is_none_or(|token| token.text != ":") {
+            return Err(self.peek().span.flaw("a constraint needs a name, as in `constraint row: ...`"));
+        }
+        let name = self.name()?;
+        if [Label::PIN, Label::BLOCKED, Label::EXCLUDED].contains(&name.text) {
+            return Err(name.span.flaw(format!("the constraint name `{}` is reserved", name.text)));
+        }
+        self.expect(":")?;
+        let condition = self.expression()?;
+        condition.expect(Type::Boolean)?;
+        self.tree.rules.push(Rule { name: name.text.to_owned(), condition });
+        Ok(())
+    }
+
+    fn goal(&mut self, maximize: bool, keyword: Span) -> Located<()> {
+        let value = self.expression()?;
+        value.expect(Type::Integer)?;
+        match self.tree.goal.replace(Goal { maximize, value }) {
+            Some(_) => Err(keyword.flaw("a model has at most one objective")),
+            None => Ok(()),
+        }
+    }
+
+    fn without_helpers(
+        &mut self,
+        what: &'static str,
+        read: impl FnOnce(&mut Self) -> Located<()>,
+    ) -> Located<()> {
+        self.helpers_barred = Some(what);
+        read(self)?;
+        self.helpers_barred = None;
+        Ok(())
+    }
+
+    fn symmetry(&mut self) -> Located<()> {
+        let name = self.name()?;
+        let (binders, moves) =
+            if self.eat("(") { self.bound(")", Self::moves)? } else { (Vec::new(), self.moves()?) };
+        self.tree.symmetries.push(Symmetry { name: name.text.to_owned(), span: name.span, binders, moves });
+        Ok(())
+    }
+
+    fn moves(&mut self) -> Located<Vec<(Fact, Fact)>> {
+        self.expect(":")?;
+        let mut moves = Vec::new();
+        while moves.is_empty() || self.eat(",") {
+            let from = fact(self.expression()?)?;
+            self.expect("->")?;
+            moves.push((from, fact(self.expression()?)?));
+        }
+        Ok(moves)
+    }
+
+    fn drawing(&mut self, span: Span) -> Located<()> {
+        self.expect("(")?;
+        let (mut layers, marks) = self.bound(")", Self::marks)?;
+        let is_plain = |binder: &Binder| binder.names.len() == 1 && binder.filters.is_empty();
+        let (Some(column), Some(row)) = (layers.pop().filter(is_plain), layers.pop().filter(is_plain)) else {
+            return Err(span.flaw("the last two indices of a drawing are its row and column, with no filter"));
+        };
+        if column.set.slots & row.mask() != 0 {
+            return Err(column.set.span.flaw("the columns of a drawing cannot depend on its row"));
+        }
+        match self.tree.drawing.replace(Drawing { span, layers, row, column, marks }) {
+            Some(_) => Err(span.flaw("a model has at most one drawing")),
+            None => Ok(()),
+        }
+    }
+
+    fn marks(&mut self) -> Located<Vec<(Ink, Expr)>> {
+        self.expect(":")?;
+        let mut marks: Vec<(Ink, Expr)> = Vec::new();
+        while marks.is_empty() || self.eat(",") {
+            let name = self.peek();
+            let (ink, ty) = self.choice(&INKS)?;
+            if marks.iter().any(|(drawn, _)| *drawn == ink) {
+                return Err(name.span.flaw(format!("`{}` is drawn twice", name.text)));
+            }
+            self.expect(if ty == Type::Boolean { "if" } else { "=" })?;
+            let expr = self.expression()?;
+            expr.expect(ty)?;
+            marks.push((ink, expr));
+        }
+        Ok(marks)
+    }
+
+    fn choice<T: Copy>(&mut self, table: &[(&str, T)]) -> Located<T> {
+        self.eat_one_of(table).ok_or_else(|| {
+            let words: Vec<&str> = table.iter().map(|(word, _)| *word).collect();
+            self.unexpected(&format!("one of `{}`", words.join("`, `")), &words)
+        })
+    }
+}
+
+fn fact(expr: Expr) -> Located<Fact> {
+    let span = expr.span;
+    let (subject, negated, value) = match expr.node {
+        Node::Unary(Unary::Not, operand) => (*operand, true, None),
+        Node::Compare(Comparison::Equal, left, right) if left.ty == Type::Integer && !right.varies => {
+            (*left, false, Some(*right))
+        }
+        _ => (expr, false, None),
+    };
+    match subject.node {
+        Node::Variable(..) => Ok(Fact { subject, negated, value }),
+        _ => Err(span.flaw("a symmetry moves `q[...]`, `not q[...]` or, for an integer, `x[...] == value`")),
+    }
+}

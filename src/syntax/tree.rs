@@ -1,0 +1,231 @@
+//! The syntax tree, with names resolved and types checked.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::Span;
+
+/// A whole model.
+#[derive(Debug, Default)]
+pub(crate) struct Tree {
+    /// Each uses only those before it.
+    pub constants: Vec<Constant>,
+    pub variables: Vec<Variable>,
+    pub rules: Vec<Rule>,
+    pub goal: Option<Goal>,
+    pub symmetries: Vec<Symmetry>,
+    pub drawing: Option<Drawing>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Constant {
+    pub name: String,
+    pub span: Span,
+    pub origin: Origin,
+    pub ty: Type,
+    /// Only a parameter can be without one.
+    pub value: Option<Expr>,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    Parameter,
+    Let,
+    /// A nameless condition on the parameters, with what to say if it fails.
+    Requirement(String),
+}
+
+#[derive(Debug)]
+pub(crate) struct Variable {
+    pub name: String,
+    pub span: Span,
+    /// It is part of a solution, not a helper.
+    pub shown: bool,
+    /// The sets whose product indexes it.
+    pub indices: Vec<Expr>,
+    /// Its values, unless it is Boolean.
+    pub range: Option<Expr>,
+}
+
+/// A `constraint` statement.
+#[derive(Debug)]
+pub(crate) struct Rule {
+    pub name: String,
+    pub condition: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Goal {
+    pub maximize: bool,
+    pub value: Expr,
+}
+
+#[derive(Debug)]
+pub(crate) struct Symmetry {
+    pub name: String,
+    pub span: Span,
+    pub binders: Vec<Binder>,
+    pub moves: Vec<(Fact, Fact)>,
+}
+
+/// One side of a symmetry's arrow: `q[r, c]`, `not q[r, c]`, `x[r] == c` or `x[r]`.
+#[derive(Debug)]
+pub(crate) struct Fact {
+    /// Always a [`Node::Variable`].
+    pub subject: Expr,
+    pub negated: bool,
+    pub value: Option<Expr>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Drawing {
+    pub span: Span,
+    /// The indices before the last two. Each choice of them is a picture.
+    pub layers: Vec<Binder>,
+    pub row: Binder,
+    pub column: Binder,
+    pub marks: Vec<(Ink, Expr)>,
+}
+
+/// What a drawing can put on a square.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Ink {
+    Queen,
+    Rival,
+    Number,
+    Region,
+    Given,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Type {
+    /// Counts as 0 or 1 where an integer is wanted.
+    Boolean,
+    Integer,
+    Tuple,
+    Set,
+    Table,
+}
+
+#[derive(Debug)]
+pub(crate) struct Expr {
+    pub node: Node,
+    pub span: Span,
+    pub ty: Type,
+    /// It mentions a variable.
+    pub varies: bool,
+    /// A bit for each index that it mentions and does not bind.
+    pub slots: u64,
+    pub(super) depth: u8,
+}
+
+#[derive(Debug)]
+pub(crate) enum Node {
+    Literal(i64),
+    /// An index, by its position among those in scope.
+    Slot(usize),
+    Constant(usize),
+    /// An entry of the table that is this constant.
+    Entry(usize, Vec<Expr>),
+    Variable(usize, Vec<Expr>),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+    Compare(Comparison, Box<Expr>, Box<Expr>),
+    /// A condition that no variable affects, and its two branches.
+    If(Box<[Expr; 3]>),
+    Tuple(Vec<Expr>),
+    /// The extent of each dimension, and the entries row by row.
+    Table(Vec<usize>, Vec<Expr>),
+    /// Combines the items, under every choice of the binders. Chains such as `a + b + c` and
+    /// `a or b` are folds without binders.
+    Fold(Fold, Vec<Binder>, Vec<Expr>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Unary {
+    Negate,
+    Not,
+    Abs,
+    Size,
+    Rows,
+    Columns,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Binary {
+    Times,
+    Div,
+    Mod,
+    Range,
+    In,
+    Iff,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Comparison {
+    Equal,
+    Unequal,
+    Less,
+    AtMost,
+    Greater,
+    AtLeast,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Fold {
+    All,
+    Any,
+    Sum,
+    Min,
+    Max,
+    Set,
+    Union,
+    AllDifferent,
+}
+
+/// Runs an index, or a tuple of them, through the members of a set that pass the filters.
+#[derive(Debug)]
+pub(crate) struct Binder {
+    /// Tells it from every other binder of the tree.
+    pub id: usize,
+    pub names: Vec<String>,
+    pub slots: Range<usize>,
+    /// Shared by the binders of `r, c in Line`.
+    pub set: Arc<Expr>,
+    pub filters: Vec<Expr>,
+}
+
+impl Binder {
+    /// Its own bits of [`Expr::slots`].
+    pub fn mask(&self) -> u64 {
+        self.slots.clone().map(|slot| 1 << slot).sum()
+    }
+}
+
+impl Drawing {
+    pub fn mark(&self, ink: Ink) -> Option<&Expr> {
+        self.marks.iter().find(|(drawn, _)| *drawn == ink).map(|(_, expr)| expr)
+    }
+}
+
+impl Expr {
+    /// The parts of a tuple, or else the expression itself.
+    pub fn components(&self) -> &[Self] {
+        match &self.node {
+            Node::Tuple(parts) => parts,
+            _ => std::slice::from_ref(self),
+        }
+    }
+}
+
+impl Type {
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Boolean => "a condition",
+            Self::Integer => "an integer",
+            Self::Tuple => "a tuple",
+            Self::Set => "a set",
+            Self::Table => "a table",
+        }
+    }
+}
