@@ -1,1 +1,86 @@
-//! Checks values by evaluating a model's source.
+//! Checks values by evaluating a model's source on them.
+//!
+//! The grounder has an evaluator of its own. The two share the syntax tree and nothing else, so
+//! that a slip in one is caught by the other.
+
+mod answer;
+mod choices;
+mod drawing;
+mod evaluate;
+mod value;
+
+use std::collections::BTreeMap;
+
+use super::Solution;
+use crate::board::{Mark, Picture, Placement, Square};
+use crate::error::{Error, Result};
+use crate::model::Array;
+use crate::syntax::{Datum, Ink, Located, Source, Tree};
+use evaluate::Interpreter;
+
+/// A model with everything that was given for it.
+#[derive(Clone, Copy)]
+pub(crate) struct Question<'a> {
+    pub source: Source<'a>,
+    pub tree: &'a Tree,
+    pub data: &'a BTreeMap<String, Datum>,
+    pub pins: &'a [Square],
+    pub blocked: &'a [Square],
+}
+
+impl Question<'_> {
+    /// Holds the values of all declared variables against the source.
+    pub fn check(self, arrays: Vec<Array>) -> Result<Solution> {
+        self.solution(&arrays).map_err(|flaw| self.source.report(flaw))
+    }
+
+    /// Draws the variables that make up a solution.
+    pub fn pictures(self, arrays: &[Array]) -> Result<Vec<Picture>> {
+        let draw = || {
+            let mut interpreter = Interpreter::new(self.tree, self.data)?;
+            interpreter.assign(arrays, |variable| variable.shown)?;
+            interpreter.pictures()
+        };
+        let mut pictures = draw().map_err(|flaw| self.source.report(flaw))?;
+        if let Some(board) = pictures.first_mut() {
+            self.pins.iter().for_each(|&pin| board[pin].pinned = true);
+            self.blocked.iter().for_each(|&square| board[square].mark = Mark::Blocked);
+        }
+        Ok(pictures)
+    }
+
+    fn solution(self, arrays: &[Array]) -> Located<Solution> {
+        let mut interpreter = Interpreter::new(self.tree, self.data)?;
+        interpreter.assign(arrays, |_| true)?;
+        for rule in &self.tree.rules {
+            if !interpreter.holds(&rule.condition)? {
+                return Err(Error::solver(format!("the constraint `{}` is broken", rule.name)).into());
+            }
+        }
+        let objective = self.tree.goal.as_ref().map(|goal| interpreter.number(&goal.value)).transpose()?;
+        let placement = self.board(&mut interpreter)?.map(|board| self.placement(&board)).transpose()?;
+        Ok(Solution { placement, arrays: Some(interpreter.into_shown()), assignment: None, objective })
+    }
+
+    /// The picture, if the model draws queens on one square board.
+    fn board(self, interpreter: &mut Interpreter<'_>) -> Located<Option<Picture>> {
+        match &self.tree.drawing {
+            Some(drawing) if drawing.layers.is_empty() && drawing.mark(Ink::Queen).is_some() => {
+                Ok(interpreter.pictures()?.pop().filter(|board| board.rows == board.columns))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn placement(self, board: &Picture) -> Result<Placement> {
+        if let Some(pin) = self.pins.iter().find(|&&pin| board[pin].mark != Mark::Queen) {
+            return Err(Error::solver(format!("the pinned square {pin} has no queen")));
+        }
+        let is_taken = |square: &&Square| matches!(board[**square].mark, Mark::Queen | Mark::Rival);
+        if let Some(square) = self.blocked.iter().find(is_taken) {
+            return Err(Error::solver(format!("the blocked square {square} has a queen")));
+        }
+        let squares = itertools::iproduct!(1..=board.rows, 1..=board.columns).map(Square::from);
+        Placement::new(board.rows, squares.filter(|&square| board[square].mark == Mark::Queen))
+    }
+}

@@ -1,0 +1,92 @@
+//! Matches the values of an answer with the variables that the source declares.
+
+use itertools::Itertools;
+
+use super::evaluate::Interpreter;
+use super::value::Members;
+use crate::error::Error;
+use crate::model::{Array, Domain};
+use crate::syntax::{Located, Variable};
+
+/// The values of one variable.
+pub(super) struct Assigned {
+    /// The sets whose product indexes it.
+    factors: Vec<Members>,
+    /// In the order of that product.
+    values: Vec<i64>,
+    /// As they came, under the declared domain.
+    array: Array,
+}
+
+impl Assigned {
+    pub fn get(&self, tuple: &[i64]) -> Option<i64> {
+        Some(self.values[position(&self.factors, tuple)?])
+    }
+}
+
+impl Interpreter<'_> {
+    /// Takes the values of the `wanted` variables from `arrays`, which nothing vouches for.
+    pub fn assign(&mut self, arrays: &[Array], wanted: fn(&Variable) -> bool) -> Located<()> {
+        for variable in &self.tree.variables {
+            let assigned = wanted(variable).then(|| self.assigned(variable, arrays)).transpose()?;
+            self.variables.push(assigned);
+        }
+        Ok(())
+    }
+
+    pub fn into_shown(self) -> Vec<Array> {
+        let shown =
+            self.variables.into_iter().zip(&self.tree.variables).filter(|(_, variable)| variable.shown);
+        shown.filter_map(|(assigned, _)| Some(assigned?.array)).collect()
+    }
+
+    fn assigned(&mut self, variable: &Variable, arrays: &[Array]) -> Located<Assigned> {
+        let name = &variable.name;
+        let factors: Vec<Members> = variable.indices.iter().map(|set| self.members(set)).try_collect()?;
+        let range = variable.range.as_ref().map(|range| self.members(range)).transpose()?;
+        let domain = range.map_or(Domain::Boolean, |range| match range.count() {
+            0 => Domain::Integer { min: 1, max: 0 },
+            count => Domain::Integer { min: range.member(0)[0], max: range.member(count - 1)[0] },
+        });
+
+        let Ok(array) = arrays.iter().filter(|array| array.name == *name).exactly_one() else {
+            return Err(
+                Error::solver(format!("the answer does not have one list of values for `{name}`")).into()
+            );
+        };
+        let expected = factors.iter().map(Members::count).fold(1, usize::saturating_mul);
+        if array.values.len() != expected || array.indices.len() != expected as u64 {
+            let found = array.values.len();
+            return Err(Error::solver(format!("`{name}` has {found} values, and needs {expected}")).into());
+        }
+
+        let (min, max) = domain.bounds();
+        let (mut values, mut is_set) = (vec![0; expected], vec![false; expected]);
+        let mut tuple = Vec::new();
+        for (given, &value) in (0..).zip(&array.values) {
+            array.indices.read(given, &mut tuple);
+            let fault = match position(&factors, &tuple) {
+                None => "is not a variable of the model".to_owned(),
+                Some(position) if is_set[position] => "has two values".to_owned(),
+                Some(_) if !(min..=max).contains(&value) => format!("is {value}, outside {min}..{max}"),
+                Some(position) => {
+                    (values[position], is_set[position]) = (value, true);
+                    continue;
+                }
+            };
+            let index = if tuple.is_empty() { String::new() } else { format!("{tuple:?}") };
+            return Err(Error::solver(format!("`{name}{index}` {fault}")).into());
+        }
+        Ok(Assigned { factors, values, array: Array { domain, ..array.clone() } })
+    }
+}
+
+fn position(factors: &[Members], mut tuple: &[i64]) -> Option<usize> {
+    let mut position = 0usize;
+    for factor in factors {
+        let (own, rest) = tuple.split_at_checked(factor.width())?;
+        position = position.checked_mul(factor.count())?.checked_add(factor.rank(own)?)?;
+        tuple = rest;
+    }
+    tuple.is_empty().then_some(position)
+}

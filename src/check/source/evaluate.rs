@@ -1,0 +1,234 @@
+//! The meaning of each expression, once every variable has a value.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::rc::Rc;
+
+use itertools::Itertools;
+
+use super::answer::Assigned;
+use super::choices::Catalogues;
+use super::value::{Members, Table, Value};
+use crate::syntax::{
+    Binary, Binder, Comparison, Datum, Expr, Flaw, Fold, Located, Node, SLOTS, Tree, Type, Unary,
+};
+
+pub(super) struct Interpreter<'a> {
+    pub tree: &'a Tree,
+    constants: Vec<Value>,
+    pub variables: Vec<Option<Assigned>>,
+    pub slots: [i64; SLOTS],
+    pub catalogues: Catalogues,
+    pub steps: u64,
+    /// The indices of the lookups under way, innermost last.
+    pending: Vec<i64>,
+}
+
+impl<'a> Interpreter<'a> {
+    pub fn new(tree: &'a Tree, data: &BTreeMap<String, Datum>) -> Located<Self> {
+        let mut interpreter = Self {
+            tree,
+            constants: Vec::new(),
+            variables: Vec::new(),
+            slots: [0; SLOTS],
+            catalogues: Catalogues::default(),
+            steps: 0,
+            pending: Vec::new(),
+        };
+        for constant in &tree.constants {
+            let value = match (data.get(&constant.name), &constant.value) {
+                (Some(datum), _) => Value::given(datum, constant.ty),
+                (None, Some(default)) => interpreter.value(default)?,
+                (None, None) => return Err(constant.span.flaw("this parameter has no value")),
+            };
+            interpreter.constants.push(value);
+        }
+        Ok(interpreter)
+    }
+
+    pub fn holds(&mut self, condition: &Expr) -> Located<bool> {
+        Ok(self.number(condition)? != 0)
+    }
+
+    /// The value of an integer, or of a condition as 0 or 1.
+    pub fn number(&mut self, expr: &Expr) -> Located<i64> {
+        let result = match &expr.node {
+            Node::Literal(number) => Some(*number),
+            Node::Slot(slot) => Some(self.slots[*slot]),
+            Node::Constant(constant) => match self.constants[*constant] {
+                Value::Number(number) => Some(number),
+                _ => None,
+            },
+            Node::Entry(table, indices) => self.at(indices, |this, tuple| match &this.constants[*table] {
+                Value::Table(table) => table.get(tuple),
+                _ => None,
+            })?,
+            Node::Variable(variable, indices) => {
+                self.at(indices, |this, tuple| this.variables[*variable].as_ref()?.get(tuple))?
+            }
+            Node::Unary(operator, operand) => self.unary(*operator, operand)?,
+            Node::Binary(operator, left, right) => self.binary(*operator, left, right)?,
+            Node::Compare(comparison, left, right) => {
+                Some(compare(*comparison, self.number(left)?, self.number(right)?).into())
+            }
+            Node::If(parts) => return self.branch(parts).and_then(|branch| self.number(branch)),
+            Node::Fold(fold, binders, items) => self.fold(*fold, binders, items)?,
+            Node::Tuple(_) | Node::Table(..) => None,
+        };
+        result.ok_or_else(|| undefined(expr))
+    }
+
+    pub fn members(&mut self, set: &Expr) -> Located<Members> {
+        match self.value(set)? {
+            Value::Set(members) => Ok(members),
+            _ => Err(undefined(set)),
+        }
+    }
+
+    fn table(&mut self, table: &Expr) -> Located<Rc<Table>> {
+        match self.value(table)? {
+            Value::Table(table) => Ok(table),
+            _ => Err(undefined(table)),
+        }
+    }
+
+    fn value(&mut self, expr: &Expr) -> Located<Value> {
+        Ok(match &expr.node {
+            Node::Constant(constant) => self.constants[*constant].clone(),
+            Node::If(parts) => self.branch(parts).and_then(|branch| self.value(branch))?,
+            Node::Binary(Binary::Range, first, last) => {
+                Value::Set(Members::Between(self.number(first)?, self.number(last)?))
+            }
+            Node::Table(extents, entries) => {
+                Value::Table(Rc::new(Table { extents: extents.clone(), entries: self.numbers(entries)? }))
+            }
+            Node::Fold(Fold::Set | Fold::Union, binders, items) => Value::Set(self.gather(binders, items)?),
+            _ => Value::Number(self.number(expr)?),
+        })
+    }
+
+    fn numbers(&mut self, exprs: &[Expr]) -> Located<Vec<i64>> {
+        exprs.iter().map(|expr| self.number(expr)).collect()
+    }
+
+    fn branch<'e>(&mut self, [condition, then, otherwise]: &'e [Expr; 3]) -> Located<&'e Expr> {
+        Ok(if self.holds(condition)? { then } else { otherwise })
+    }
+
+    fn at(
+        &mut self,
+        indices: &[Expr],
+        look_up: impl Fn(&Self, &[i64]) -> Option<i64>,
+    ) -> Located<Option<i64>> {
+        let start = self.pending.len();
+        let pushed =
+            indices.iter().try_for_each(|index| self.number(index).map(|index| self.pending.push(index)));
+        let found = pushed.map(|()| look_up(self, &self.pending[start..]));
+        self.pending.truncate(start);
+        found
+    }
+
+    fn unary(&mut self, operator: Unary, operand: &Expr) -> Located<Option<i64>> {
+        Ok(match operator {
+            Unary::Negate => self.number(operand)?.checked_neg(),
+            Unary::Abs => self.number(operand)?.checked_abs(),
+            Unary::Not => Some((!self.holds(operand)?).into()),
+            Unary::Size => self.members(operand)?.count().try_into().ok(),
+            Unary::Rows => self.table(operand)?.extents.first().map(|&extent| extent as i64),
+            Unary::Columns => self.table(operand)?.extents.get(1).map(|&extent| extent as i64),
+        })
+    }
+
+    fn binary(&mut self, operator: Binary, left: &Expr, right: &Expr) -> Located<Option<i64>> {
+        Ok(match operator {
+            Binary::Times => self.number(left)?.checked_mul(self.number(right)?),
+            Binary::Div => self.number(left)?.checked_div_euclid(self.number(right)?),
+            Binary::Mod => self.number(left)?.checked_rem_euclid(self.number(right)?),
+            Binary::Iff => Some((self.holds(left)? == self.holds(right)?).into()),
+            Binary::In => {
+                let tuple = self.numbers(left.components())?;
+                Some(self.members(right)?.rank(&tuple).is_some().into())
+            }
+            Binary::Range => None,
+        })
+    }
+
+    fn fold(&mut self, fold: Fold, binders: &[Binder], items: &[Expr]) -> Located<Option<i64>> {
+        let (mut total, mut extreme, mut seen) = (0i128, None::<i64>, HashSet::new());
+        let went_through = self.all_items(binders, items, |this, item| {
+            let number = this.number(item)?;
+            match fold {
+                Fold::All => return Ok(number != 0),
+                Fold::Any => return Ok(number == 0),
+                Fold::AllDifferent => return Ok(seen.insert(number)),
+                Fold::Sum => total += i128::from(number),
+                Fold::Min => extreme = Some(number.min(extreme.unwrap_or(number))),
+                Fold::Max => extreme = extreme.max(Some(number)),
+                Fold::Set | Fold::Union => {}
+            }
+            Ok(true)
+        })?;
+        Ok(match fold {
+            Fold::All | Fold::AllDifferent => Some(went_through.into()),
+            Fold::Any => Some((!went_through).into()),
+            Fold::Sum => total.try_into().ok(),
+            Fold::Min | Fold::Max | Fold::Set | Fold::Union => extreme,
+        })
+    }
+
+    /// The set of the items, or the union of them if they are sets.
+    fn gather(&mut self, binders: &[Binder], items: &[Expr]) -> Located<Members> {
+        let mut tuples = BTreeSet::new();
+        self.all_items(binders, items, |this, item| {
+            if item.ty == Type::Set {
+                let members = this.members(item)?;
+                this.take_steps(members.count(), item.span)?;
+                tuples.extend((0..members.count()).map(|rank| members.member(rank)));
+            } else {
+                tuples.insert(this.numbers(item.components())?);
+            }
+            Ok(true)
+        })?;
+        match items.first() {
+            Some(item) if !tuples.iter().map(Vec::len).all_equal() => Err(undefined(item)),
+            _ => Ok(tuples.into()),
+        }
+    }
+
+    /// Whether `test` passes for each item under every choice of the binders.
+    fn all_items(
+        &mut self,
+        binders: &[Binder],
+        items: &[Expr],
+        mut test: impl FnMut(&mut Self, &Expr) -> Located<bool>,
+    ) -> Located<bool> {
+        self.all_choices(binders, &mut |this| {
+            for item in items {
+                if !test(this, item)? {
+                    return Ok(false);
+                }
+            }
+            Ok(true)
+        })
+    }
+}
+
+fn compare(comparison: Comparison, left: i64, right: i64) -> bool {
+    match comparison {
+        Comparison::Equal => left == right,
+        Comparison::Unequal => left != right,
+        Comparison::Less => left < right,
+        Comparison::AtMost => left <= right,
+        Comparison::Greater => left > right,
+        Comparison::AtLeast => left >= right,
+    }
+}
+
+#[cold]
+fn undefined(expr: &Expr) -> Flaw {
+    expr.span.flaw(match expr.node {
+        Node::Entry(..) | Node::Variable(..) => "an index is out of range",
+        Node::Binary(Binary::Div | Binary::Mod, ..) => "this divides by zero, or overflows 64 bits",
+        Node::Binary(Binary::Times, ..) | Node::Fold(Fold::Sum, ..) => "this overflows 64 bits",
+        _ => "this has no value",
+    })
+}
