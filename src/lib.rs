@@ -23,5 +23,6 @@ pub use board::{Diagonal, Placement, Problem, Square};
 pub use check::{Fault, Faults, Solution, verify};
 pub use control::Control;
 pub use error::{Error, ErrorKind, Result};
+pub use lang::{Data, Instance, Program};
 pub use model::{Int, Lit, Model, Operand, Relation};
 pub use queens::Numbering;

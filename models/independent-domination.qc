@@ -1,0 +1,43 @@
+# The fewest queens that cover a board without attacking each other
+#
+# Every square holds a queen or is attacked by one. No two queens share a line.
+
+param n = 8
+require n >= 1 else "a board needs at least one square"
+let Line = 1..n
+let Differences = 1 - n..n - 1
+let Sums = 2..2 * n
+
+var q[Line, Line]: bool
+
+# Whether a line holds a queen. With these a square is covered by one short clause.
+helper row[Line]: bool
+helper column[Line]: bool
+helper diagonal[Differences]: bool
+helper antidiagonal[Sums]: bool
+
+constraint lines:
+    (forall(r in Line) row[r] iff exists(c in Line) q[r, c])
+    and (forall(c in Line) column[c] iff exists(r in Line) q[r, c])
+    and (forall(k in Differences) diagonal[k] iff exists(r, c in Line where r - c == k) q[r, c])
+    and (forall(k in Sums) antidiagonal[k] iff exists(r, c in Line where r + c == k) q[r, c])
+
+constraint covered: forall(r, c in Line) row[r] or column[c] or diagonal[r - c] or antidiagonal[r + c]
+constraint independent:
+    (forall(r in Line) sum(c in Line) q[r, c] <= 1)
+    and (forall(c in Line) sum(r in Line) q[r, c] <= 1)
+    and (forall(k in Differences) sum(r, c in Line where r - c == k) q[r, c] <= 1)
+    and (forall(k in Sums) sum(r, c in Line where r + c == k) q[r, c] <= 1)
+
+helper queens: 1..n
+constraint counted: sum(r, c in Line) q[r, c] <= queens
+constraint few_lines:
+    sum(r in Line) row[r] <= queens
+    and sum(c in Line) column[c] <= queens
+    and sum(k in Differences) diagonal[k] <= queens
+    and sum(k in Sums) antidiagonal[k] <= queens
+minimize queens
+
+symmetry mirror(r, c in Line): q[r, c] -> q[r, n + 1 - c]
+symmetry transpose(r, c in Line): q[r, c] -> q[c, r]
+draw(r, c in Line): queen if q[r, c]

@@ -1,0 +1,27 @@
+# Star Battle: the coloured Queens puzzle with several stars
+#
+# Place the same number of stars in each row, each column and each region, so that no two touch,
+# even at a corner. Give a puzzle with -D region=@FILE and -D stars=K.
+
+param stars = 1
+param region = [
+    [1, 1, 2, 2, 2],
+    [1, 3, 3, 2, 2],
+    [1, 3, 3, 4, 4],
+    [5, 5, 3, 4, 4],
+    [5, 5, 5, 5, 4],
+]
+require stars >= 0 else "the number of stars cannot be negative"
+let n = rows(region)
+require columns(region) == n else "the grid must be square"
+let Line = 1..n
+let Regions = set(r, c in Line) region[r, c]
+
+var q[Line, Line]: bool
+
+constraint row: forall(r in Line) sum(c in Line) q[r, c] == stars
+constraint column: forall(c in Line) sum(r in Line) q[r, c] == stars
+constraint region: forall(g in Regions) sum(r, c in Line where region[r, c] == g) q[r, c] == stars
+constraint apart: forall(r, c in 1..n - 1) q[r, c] + q[r, c + 1] + q[r + 1, c] + q[r + 1, c + 1] <= 1
+
+draw(r, c in Line): queen if q[r, c], region = region[r, c]

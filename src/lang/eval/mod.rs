@@ -1,0 +1,261 @@
+//! Evaluates the expressions that no variable affects.
+
+mod budget;
+mod filter;
+mod value;
+mod walk;
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use budget::Budget;
+use filter::Indexes;
+use value::Table;
+pub(super) use value::{IndexCount, Set, Value};
+pub(super) use walk::Walk;
+
+use crate::control::Control;
+use crate::syntax::{Binary, Binder, Comparison, Expr, Flaw, Fold, Located, Node, SLOTS, Tree, Type, Unary};
+
+pub(super) struct Evaluator<'a> {
+    pub tree: &'a Tree,
+    pub constants: Cow<'a, [Value]>,
+    pub budget: Budget,
+    slots: [i64; SLOTS],
+    /// What each slot is called at present, for messages.
+    names: [&'a str; SLOTS],
+    indexes: Indexes<'a>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(tree: &'a Tree, constants: &'a [Value], control: &Control) -> Self {
+        let (slots, names) = ([0; SLOTS], [""; SLOTS]);
+        let budget = Budget::new(control);
+        Self { tree, constants: constants.into(), budget, slots, names, indexes: Indexes::default() }
+    }
+
+    pub fn truth(&mut self, condition: &'a Expr) -> Located<bool> {
+        Ok(self.integer(condition)? != 0)
+    }
+
+    /// The value of an integer, or of a condition as 0 or 1.
+    #[inline]
+    pub fn integer(&mut self, expr: &'a Expr) -> Located<i64> {
+        match expr.node {
+            Node::Literal(value) => Ok(value),
+            Node::Slot(slot) => Ok(self.slots[slot]),
+            _ => self.compound(expr),
+        }
+    }
+
+    fn compound(&mut self, expr: &'a Expr) -> Located<i64> {
+        let value = match &expr.node {
+            Node::Constant(number) => match self.constants[*number] {
+                Value::Integer(value) => Some(value),
+                _ => unreachable!("types are checked"),
+            },
+            Node::Entry(table, indices) => Some(self.entry(expr, *table, indices)?),
+            Node::Unary(Unary::Negate, operand) => self.integer(operand)?.checked_neg(),
+            Node::Unary(Unary::Abs, operand) => self.integer(operand)?.checked_abs(),
+            Node::Unary(Unary::Not, operand) => Some(1 - self.integer(operand)?),
+            Node::Unary(Unary::Size, set) => self.set(set)?.len().try_into().ok(),
+            Node::Unary(Unary::Rows, table) => Some(self.table(table)?.shape[0] as i64),
+            Node::Unary(Unary::Columns, table) => match self.table(table)?.shape[..] {
+                [_, columns, ..] => Some(columns as i64),
+                _ => return Err(self.flaw(table, "this table is a single list, with no columns")),
+            },
+            Node::Binary(Binary::Times, left, right) => self.integer(left)?.checked_mul(self.integer(right)?),
+            Node::Binary(Binary::Div, left, right) => {
+                self.integer(left)?.checked_div_euclid(self.divisor(right)?)
+            }
+            Node::Binary(Binary::Mod, left, right) => {
+                self.integer(left)?.checked_rem_euclid(self.divisor(right)?)
+            }
+            Node::Binary(Binary::Iff, left, right) => Some((self.truth(left)? == self.truth(right)?).into()),
+            Node::Binary(Binary::In, member, set) => {
+                let tuple = self.integers(member.components())?;
+                Some(self.set_of(tuple.len(), set)?.position(&tuple).is_some().into())
+            }
+            Node::Compare(comparison, left, right) => {
+                let order = self.integer(left)?.cmp(&self.integer(right)?);
+                Some(i64::from(match comparison {
+                    Comparison::Equal => order.is_eq(),
+                    Comparison::Unequal => order.is_ne(),
+                    Comparison::Less => order.is_lt(),
+                    Comparison::AtMost => order.is_le(),
+                    Comparison::Greater => order.is_gt(),
+                    Comparison::AtLeast => order.is_ge(),
+                }))
+            }
+            Node::If(parts) => return self.branch(parts).and_then(|branch| self.integer(branch)),
+            Node::Fold(fold, binders, items) => return self.fold(expr, *fold, binders, items),
+            _ => unreachable!("types are checked"),
+        };
+        value.ok_or_else(|| self.overflow(expr))
+    }
+
+    pub fn integers(&mut self, exprs: &'a [Expr]) -> Located<Vec<i64>> {
+        exprs.iter().map(|expr| self.integer(expr)).collect()
+    }
+
+    pub fn divisor(&mut self, expr: &'a Expr) -> Located<i64> {
+        match self.integer(expr)? {
+            0 => Err(self.flaw(expr, "division by zero")),
+            divisor => Ok(divisor),
+        }
+    }
+
+    pub fn branch(&mut self, [condition, then, otherwise]: &'a [Expr; 3]) -> Located<&'a Expr> {
+        Ok(if self.truth(condition)? { then } else { otherwise })
+    }
+
+    pub fn value(&mut self, expr: &'a Expr) -> Located<Value> {
+        match expr.ty {
+            Type::Set => self.set(expr).map(Value::Set),
+            Type::Table => self.table(expr).map(Value::Table),
+            _ => self.integer(expr).map(Value::Integer),
+        }
+    }
+
+    pub fn set(&mut self, expr: &'a Expr) -> Located<Set> {
+        match &expr.node {
+            Node::Constant(number) if let Value::Set(set) = &self.constants[*number] => Ok(set.clone()),
+            Node::Binary(Binary::Range, first, last) => {
+                Ok(Set::Range(self.integer(first)?, self.integer(last)?))
+            }
+            Node::If(parts) => self.branch(parts).and_then(|branch| self.set(branch)),
+            Node::Fold(_, binders, items) => self.collect(binders, items),
+            _ => unreachable!("types are checked"),
+        }
+    }
+
+    /// A set whose tuples must have `arity` integers each.
+    pub fn set_of(&mut self, arity: usize, expr: &'a Expr) -> Located<Set> {
+        let set = self.set(expr)?;
+        if set.arity() != arity && set.len() > 0 {
+            let (found, wanted) = (IndexCount(set.arity()), IndexCount(arity));
+            return Err(self.flaw(expr, format!("each member of this set has {found}, not {wanted}")));
+        }
+        Ok(set)
+    }
+
+    fn table(&mut self, expr: &'a Expr) -> Located<Arc<Table>> {
+        match &expr.node {
+            Node::Constant(number) if let Value::Table(table) = &self.constants[*number] => {
+                Ok(Arc::clone(table))
+            }
+            Node::If(parts) => self.branch(parts).and_then(|branch| self.table(branch)),
+            Node::Table(shape, entries) => {
+                Ok(Arc::new(Table { shape: shape.clone(), entries: self.integers(entries)? }))
+            }
+            _ => unreachable!("types are checked"),
+        }
+    }
+
+    fn entry(&mut self, expr: &Expr, constant: usize, indices: &'a [Expr]) -> Located<i64> {
+        let Value::Table(table) = self.constants[constant].clone() else { unreachable!("types are checked") };
+        let name = &self.tree.constants[constant].name;
+        self.require_arity(expr, name, table.shape.len(), indices.len())?;
+        let mut position = 0;
+        for (index, &length) in indices.iter().zip(&table.shape) {
+            position = position * length + self.offset(name, index, (1, length as i64))? as usize;
+        }
+        Ok(table.entries[position])
+    }
+
+    /// How far an index of `name` is from the start of its range.
+    #[inline]
+    pub fn offset(&mut self, name: &str, index: &'a Expr, (first, last): (i64, i64)) -> Located<u64> {
+        let value = self.integer(index)?;
+        if !(first..=last).contains(&value) {
+            return Err(
+                self.flaw(index, format!("this index of `{name}` is {value}, outside {first}..{last}"))
+            );
+        }
+        Ok(value.abs_diff(first))
+    }
+
+    #[inline]
+    pub fn require_arity(&self, expr: &Expr, name: &str, arity: usize, given: usize) -> Located<()> {
+        if arity != given {
+            return Err(expr.span.flaw(format!("`{name}` takes {}, not {given}", IndexCount(arity))));
+        }
+        Ok(())
+    }
+
+    fn fold(&mut self, expr: &Expr, fold: Fold, binders: &'a [Binder], items: &'a [Expr]) -> Located<i64> {
+        let mut walk = Walk::new(binders, items);
+        match fold {
+            Fold::All | Fold::Any => {
+                let decisive = fold == Fold::Any;
+                while let Some(item) = walk.next(self)? {
+                    if self.truth(item)? == decisive {
+                        return Ok(decisive.into());
+                    }
+                }
+                Ok((!decisive).into())
+            }
+            Fold::Sum => {
+                let mut sum = 0i64;
+                while let Some(item) = walk.next(self)? {
+                    sum = sum.checked_add(self.integer(item)?).ok_or_else(|| self.overflow(expr))?;
+                }
+                Ok(sum)
+            }
+            _ => {
+                let mut values = Vec::new();
+                while let Some(item) = walk.next(self)? {
+                    values.push(self.integer(item)?);
+                }
+                let value = match fold {
+                    Fold::Min => values.into_iter().min(),
+                    Fold::Max => values.into_iter().max(),
+                    _ => Some(values.into_iter().all_unique().into()),
+                };
+                value.ok_or_else(|| self.no_extreme(expr))
+            }
+        }
+    }
+
+    /// The set of the items, or their union if they are sets.
+    fn collect(&mut self, binders: &'a [Binder], items: &'a [Expr]) -> Located<Set> {
+        let (mut tuples, mut arity) = (Vec::new(), None);
+        let mut walk = Walk::new(binders, items);
+        while let Some(item) = walk.next(self)? {
+            let length = if item.ty == Type::Set {
+                let set = self.set(item)?;
+                self.budget.spend(set.len().saturating_mul(set.arity() as u64))?;
+                (0..set.len()).for_each(|position| set.append(position, &mut tuples));
+                (set.len() > 0).then_some(set.arity())
+            } else {
+                self.budget.spend(item.components().len() as u64)?;
+                for component in item.components() {
+                    tuples.push(self.integer(component)?);
+                }
+                Some(item.components().len())
+            };
+            if length.is_some_and(|length| length != *arity.get_or_insert(length)) {
+                return Err(self.flaw(item, "the tuples of a set must have one length"));
+            }
+        }
+        Ok(Set::of(arity.unwrap_or(1), &tuples))
+    }
+
+    /// An error at `expr`, with the values of the indices that it mentions.
+    #[cold]
+    pub fn flaw(&self, expr: &Expr, message: impl Display) -> Flaw {
+        let mentioned = (0..SLOTS).filter(|slot| expr.slots >> slot & 1 == 1);
+        expr.span.flaw(message).with_indices(mentioned.map(|slot| (self.names[slot], self.slots[slot])))
+    }
+
+    pub fn overflow(&self, expr: &Expr) -> Flaw {
+        self.flaw(expr, "this overflows 64 bits")
+    }
+
+    pub fn no_extreme(&self, expr: &Expr) -> Flaw {
+        self.flaw(expr, "there are no values here to take the least or greatest of")
+    }
+}

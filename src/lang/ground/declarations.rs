@@ -1,0 +1,134 @@
+//! Gives the constants their values and the variables their numbers.
+
+use std::sync::Arc;
+
+use crate::control::Control;
+use crate::lang::Data;
+use crate::lang::eval::{Evaluator, Set, Value};
+use crate::model::{Array, Domain, Indices, Role, Variables};
+use crate::syntax::{Constant, Flaw, Located, Origin, Tree, Variable};
+
+/// What a model and its data settle before any constraint is looked at.
+#[derive(Debug)]
+pub(crate) struct Declarations {
+    pub constants: Vec<Value>,
+    pub variables: Variables,
+    /// One for each variable of the tree.
+    pub layouts: Vec<Layout>,
+    /// The rows and columns of the drawing, if it is a single picture.
+    pub board: Option<(Set, Set)>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Layout {
+    pub domain: Domain,
+    pub indices: Indices,
+    pub first: u32,
+}
+
+impl Declarations {
+    pub fn new(tree: &Tree, data: &Data) -> Located<Self> {
+        let mut eval = Evaluator::new(tree, &[], &Control::new());
+        for constant in &tree.constants {
+            let value = value_of(constant, data, &mut eval).map_err(|flaw| flaw.or_at(constant.span))?;
+            eval.constants.to_mut().push(value);
+        }
+        let mut variables = Variables::default();
+        let mut layouts = Vec::new();
+        for variable in &tree.variables {
+            layouts.push(
+                declare(variable, &mut variables, &mut eval).map_err(|flaw| flaw.or_at(variable.span))?,
+            );
+        }
+        let board = match &tree.drawing {
+            Some(drawing) if drawing.layers.is_empty() => {
+                Some((eval.set_of(1, &drawing.row.set)?, eval.set_of(1, &drawing.column.set)?))
+            }
+            _ => None,
+        };
+        Ok(Self { constants: eval.constants.into_owned(), variables, layouts, board })
+    }
+
+    /// Every variable of a solution at its least value.
+    pub fn least_values(&self, tree: &Tree) -> Vec<Array> {
+        let shown = tree.variables.iter().zip(&self.layouts).filter(|(variable, _)| variable.shown);
+        shown
+            .map(|(variable, layout)| Array {
+                name: variable.name.clone(),
+                domain: layout.domain,
+                indices: layout.indices.clone(),
+                values: vec![layout.domain.bounds().0; layout.indices.len() as usize],
+            })
+            .collect()
+    }
+}
+
+fn value_of<'a>(constant: &'a Constant, data: &Data, eval: &mut Evaluator<'a>) -> Located<Value> {
+    let Constant { name, span, origin, ty, value } = constant;
+    if let Some(datum) = data.values.get(name) {
+        return Value::of(datum, *ty)
+            .map_err(|fault| span.flaw(format!("the value given for `{name}` {fault}")));
+    }
+    let Some(expr) = value else {
+        return Err(
+            span.flaw(format!("`{name}` has no default; give it with `-D {name}=...` or in a data file"))
+        );
+    };
+    let steps = eval.least_steps(expr);
+    eval.budget.foresee(steps)?;
+    match (origin, eval.value(expr)?) {
+        (Origin::Requirement(message), Value::Integer(0)) => Err(span.flaw(message)),
+        (_, value) => Ok(value),
+    }
+}
+
+fn declare<'a>(
+    variable: &'a Variable,
+    variables: &mut Variables,
+    eval: &mut Evaluator<'a>,
+) -> Located<Layout> {
+    let mut factors = Vec::new();
+    for set in &variable.indices {
+        let steps = eval.least_steps(set);
+        eval.budget.foresee(steps)?;
+        factors.push(eval.set(set)?);
+    }
+    let domain = match &variable.range {
+        None => Domain::Boolean,
+        Some(range) => match eval.set(range)? {
+            Set::Range(min, max) => Domain::Integer { min, max },
+            Set::Listed { .. } => {
+                return Err(range
+                    .span
+                    .flaw("a variable ranges over a run of integers; leave gaps with `in`"));
+            }
+        },
+    };
+    let indices = product(&factors, eval)?;
+    let role = if variable.shown { Role::Shown } else { Role::Helper };
+    let first = variables.declare(&variable.name, role, domain, indices.clone())?;
+    Ok(Layout { domain, indices, first })
+}
+
+fn product(factors: &[Set], eval: &mut Evaluator<'_>) -> Result<Indices, Flaw> {
+    let count = factors.iter().map(Set::len).fold(1, u64::saturating_mul);
+    eval.budget.spend(count)?;
+    let as_range = |factor: &Set| match *factor {
+        Set::Range(first, last) => Some((first, last)),
+        Set::Listed { .. } => None,
+    };
+    if let Some(ranges) = factors.iter().map(as_range).collect() {
+        return Ok(Indices::Grid(ranges));
+    }
+    let arity = factors.iter().map(Set::arity).sum();
+    eval.budget.spend(count.saturating_mul(arity as u64))?;
+    let mut tuples = Vec::new();
+    for position in 0..count {
+        let mut stride = count;
+        for factor in factors {
+            stride /= factor.len();
+            factor.append(position / stride % factor.len(), &mut tuples);
+        }
+    }
+    Ok(Indices::Listed { arity, tuples: Arc::new(tuples) })
+}

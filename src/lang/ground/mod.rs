@@ -1,0 +1,162 @@
+//! Unrolls a syntax tree into a model.
+//!
+//! An integer expression becomes a [`Sum`](sum::Sum), a condition becomes a [`Formula`], and
+//! formulas are posted as constraints.
+
+mod condition;
+mod declarations;
+mod formula;
+mod post;
+mod sum;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+pub(super) use declarations::Declarations;
+use formula::Formula;
+
+use super::eval::{Evaluator, Set, Walk};
+use crate::board::Square;
+use crate::control::Control;
+use crate::model::{Domain, Indices, Int, Label, Lit, Model, Objective, Operand};
+use crate::syntax::{Binary, Expr, Fold, Goal, Ink, Located, Node, Span, Tree, Unary};
+
+pub(super) struct Grounder<'a> {
+    pub eval: Evaluator<'a>,
+    pub declarations: &'a Declarations,
+    pub model: Model,
+    /// The literals that say an integer has a value.
+    equalities: HashMap<(Int, i64), Lit>,
+}
+
+impl<'a> Grounder<'a> {
+    pub fn new(tree: &'a Tree, declarations: &'a Declarations, control: &Control) -> Self {
+        let mut model = Model::new();
+        model.variables = declarations.variables.clone();
+        let eval = Evaluator::new(tree, &declarations.constants, control);
+        Self { eval, declarations, model, equalities: HashMap::new() }
+    }
+
+    pub fn ground(&mut self, pins: &[Square], blocked: &[Square]) -> Located<()> {
+        let tree = self.eval.tree;
+        let mut steps = 0u64;
+        for expr in
+            tree.rules.iter().map(|rule| &rule.condition).chain(tree.goal.iter().map(|goal| &goal.value))
+        {
+            steps = steps.saturating_add(self.eval.least_steps(expr));
+            at(expr.span, self.eval.budget.foresee(steps).map_err(Into::into))?;
+        }
+        for rule in &tree.rules {
+            at(rule.condition.span, self.require(Label::named(&rule.name), &rule.condition, true))?;
+        }
+        if let Some(goal) = &tree.goal {
+            at(goal.value.span, self.optimize(goal))?;
+        }
+        for (position, &pin) in (0..).zip(pins) {
+            self.require_marks(Label::indexed(Label::PIN, position), pin, &[Ink::Queen], true)?;
+        }
+        for (position, &square) in (0..).zip(blocked) {
+            self.require_marks(
+                Label::indexed(Label::BLOCKED, position),
+                square,
+                &[Ink::Queen, Ink::Rival],
+                false,
+            )?;
+        }
+        Ok(())
+    }
+
+    /// Requires `condition` to be `wanted`. Conjunctions are posted part by part, never built.
+    fn require(&mut self, label: Label<'_>, condition: &'a Expr, wanted: bool) -> Located<()> {
+        match &condition.node {
+            _ if !condition.varies => {
+                let holds = self.eval.truth(condition)? == wanted;
+                self.post(label, &[], Formula::Constant(holds))
+            }
+            Node::Unary(Unary::Not, operand) => self.require(label, operand, !wanted),
+            Node::If(parts) => self.eval.branch(parts).and_then(|branch| self.require(label, branch, wanted)),
+            Node::Fold(fold, binders, items) if *fold == if wanted { Fold::All } else { Fold::Any } => {
+                let mut walk = Walk::new(binders, items);
+                while let Some(item) = walk.next(&mut self.eval)? {
+                    self.require(label, item, wanted)?;
+                    // What follows a guard that fails need have no value.
+                    if !item.varies && self.eval.truth(item)? != wanted {
+                        break;
+                    }
+                }
+                Ok(())
+            }
+            Node::Fold(Fold::AllDifferent, binders, items) if wanted => {
+                let sums = self.sums(binders, items)?;
+                self.post_all_different(label, sums)
+            }
+            Node::Binary(Binary::Iff, left, right) => {
+                let (left, right) = (self.formula(left)?, self.formula(right)?);
+                self.post_equivalence(label, left, if wanted { right } else { !right })
+            }
+            _ => {
+                let formula = self.formula(condition)?;
+                self.post(label, &[], if wanted { formula } else { !formula })
+            }
+        }
+    }
+
+    /// Requires the drawing to have, or to lack, each of `inks` on `square`.
+    fn require_marks(&mut self, label: Label<'_>, square: Square, inks: &[Ink], wanted: bool) -> Located<()> {
+        let Some((drawing, (rows, columns))) =
+            self.eval.tree.drawing.as_ref().zip(self.declarations.board.as_ref())
+        else {
+            return Ok(());
+        };
+        self.eval.bind(&drawing.row, rows, u64::from(square.row) - 1);
+        self.eval.bind(&drawing.column, columns, u64::from(square.col) - 1);
+        let mut marks = inks.iter().filter_map(|&ink| drawing.mark(ink));
+        marks.try_for_each(|mark| at(mark.span, self.require(label, mark, wanted)))
+    }
+
+    fn optimize(&mut self, goal: &'a Goal) -> Located<()> {
+        let sum = self.sum(&goal.value)?;
+        let objective = Objective { maximize: goal.maximize, terms: sum.terms, constant: sum.constant };
+        Ok(self.model.set_objective(objective)?)
+    }
+
+    /// The element of the tree's `variable` that `expr` names.
+    pub fn element(&mut self, expr: &Expr, variable: usize, indices: &'a [Expr]) -> Located<Operand> {
+        let (layout, name) = (&self.declarations.layouts[variable], &self.eval.tree.variables[variable].name);
+        let position = match &layout.indices {
+            Indices::Grid(ranges) if ranges.len() == indices.len() => {
+                let mut position = 0u64;
+                for (index, &(first, last)) in indices.iter().zip(ranges) {
+                    let offset = self.eval.offset(name, index, (first, last))?;
+                    // Only a grid that is empty in a later index can wrap, and that index fails.
+                    position =
+                        position.wrapping_mul(last.abs_diff(first).wrapping_add(1)).wrapping_add(offset);
+                }
+                Some(position)
+            }
+            Indices::Listed { arity, tuples } => {
+                self.eval.require_arity(expr, name, *arity, indices.len())?;
+                let set = Set::Listed { arity: *arity, tuples: Arc::clone(tuples) };
+                set.position(&self.eval.integers(indices)?)
+            }
+            other if other.len() == 0 => None,
+            other => {
+                self.eval.require_arity(expr, name, other.tuple(0).len(), indices.len()).map(|()| None)?
+            }
+        };
+        let Some(position) = position else {
+            let tuple = self.eval.integers(indices)?;
+            return Err(self.eval.flaw(expr, format!("`{name}` has no element {tuple:?}")));
+        };
+        let number = layout.first + position as u32;
+        Ok(match layout.domain {
+            Domain::Boolean => Operand::Lit(Lit::positive(number)),
+            Domain::Integer { .. } => Operand::Int(Int(number)),
+        })
+    }
+}
+
+/// Points a flaw that has no place yet, such as a limit that was passed, at `span`.
+fn at(span: Span, result: Located<()>) -> Located<()> {
+    result.map_err(|flaw| flaw.or_at(span))
+}

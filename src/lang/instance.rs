@@ -1,0 +1,166 @@
+//! A model with its data: everything that makes one question.
+
+use std::sync::Arc;
+
+use itertools::Itertools;
+
+use super::ground::{Declarations, Grounder};
+use super::{Data, Program, symmetry};
+use crate::board::{Picture, Square};
+use crate::check::Solution;
+use crate::check::source::Question;
+use crate::control::Control;
+use crate::error::{Error, Result, suggestion};
+use crate::model::{Array, Model};
+use crate::syntax::{Ink, Origin};
+
+/// A [`Program`] with values for its parameters and, if it is drawn on a board, pins.
+///
+/// ```
+/// use queenc::{Data, Instance, Program};
+///
+/// let mut data = Data::new();
+/// data.define("n=6")?;
+/// let domination = Program::builtin("domination").expect("it is built in");
+/// let instance = Instance::new(domination, data)?.with_pins([(1, 1)])?;
+/// assert!(instance.with_blocked([(7, 1)]).is_err());
+/// # Ok::<(), queenc::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Instance {
+    program: Program,
+    data: Arc<Data>,
+    declarations: Arc<Declarations>,
+    pins: Vec<Square>,
+    blocked: Vec<Square>,
+}
+
+impl Instance {
+    /// Works out the constants and the variables. A parameter that the model lacks is an error.
+    pub fn new(program: Program, data: Data) -> Result<Self> {
+        require_known_parameters(&program, &data)?;
+        let declarations =
+            Declarations::new(program.tree(), &data).map_err(|flaw| program.named_source().report(flaw))?;
+        Ok(Self {
+            program,
+            data: Arc::new(data),
+            declarations: Arc::new(declarations),
+            pins: Vec::new(),
+            blocked: Vec::new(),
+        })
+    }
+
+    /// Adds squares on which the model must draw a queen.
+    pub fn with_pins(mut self, pins: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
+        self.pins = self.joined("pin", &self.pins, pins)?;
+        Ok(self)
+    }
+
+    /// Adds squares on which the model must draw no queen, of either army.
+    pub fn with_blocked(mut self, squares: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
+        self.blocked = self.joined("blocked square", &self.blocked, squares)?;
+        Ok(self)
+    }
+
+    pub(crate) fn program(&self) -> &Program {
+        &self.program
+    }
+
+    pub(crate) fn data(&self) -> &Data {
+        &self.data
+    }
+
+    /// Sorted, without repeats.
+    pub(crate) fn pins(&self) -> &[Square] {
+        &self.pins
+    }
+
+    /// Sorted, without repeats.
+    pub(crate) fn blocked(&self) -> &[Square] {
+        &self.blocked
+    }
+
+    /// The size of the board, if the model draws queens on one square board.
+    pub(crate) fn board_size(&self) -> Option<u32> {
+        self.program.tree().drawing.as_ref()?.mark(Ink::Queen)?;
+        let (rows, columns) = self.declarations.board.as_ref()?;
+        u32::try_from(rows.len()).ok().filter(|&n| n > 0 && rows.len() == columns.len())
+    }
+
+    /// The constraint model. With `break_symmetry` it keeps one solution of each orbit, under the
+    /// declared symmetries that keep the pins and blocked squares.
+    pub(crate) fn ground(&self, break_symmetry: bool, control: &Control) -> Result<Model> {
+        let ground = || {
+            let mut grounder = Grounder::new(self.program.tree(), &self.declarations, control);
+            grounder.ground(&self.pins, &self.blocked)?;
+            if break_symmetry {
+                symmetry::break_declared(&mut grounder)?;
+            }
+            Ok(grounder.model)
+        };
+        let model = ground().map_err(|flaw| self.program.named_source().report(flaw))?;
+        // A flaw in the drawing should not wait for the end of a long search.
+        self.question().pictures(&self.declarations.least_values(self.program.tree()))?;
+        Ok(model)
+    }
+
+    /// Evaluates the source on the values of all declared variables.
+    pub(crate) fn check(&self, arrays: Vec<Array>) -> Result<Solution> {
+        self.question().check(arrays)
+    }
+
+    /// A picture for each layer of the model's drawing; none if it has no drawing.
+    pub(crate) fn pictures(&self, solution: &Solution) -> Result<Vec<Picture>> {
+        self.question().pictures(solution.arrays().unwrap_or_default())
+    }
+
+    fn question(&self) -> Question<'_> {
+        let (source, tree) = (self.program.named_source(), self.program.tree());
+        Question { source, tree, data: &self.data.values, pins: &self.pins, blocked: &self.blocked }
+    }
+
+    fn joined(
+        &self,
+        role: &str,
+        known: &[Square],
+        more: impl IntoIterator<Item = impl Into<Square>>,
+    ) -> Result<Vec<Square>> {
+        let mut squares = known.to_vec();
+        let board_size = self.board_size();
+        for square in more.into_iter().map(Into::into) {
+            let Some(n) = board_size else {
+                let name = self.program.name();
+                return Err(Error::input(format!(
+                    "`{name}` does not draw queens on one square board, so it takes no {role}"
+                )));
+            };
+            if !square.is_on(n) {
+                return Err(Error::input(format!(
+                    "the {role} {square} is off the board, whose rows and columns run from 1 to {n}"
+                )));
+            }
+            squares.push(square);
+        }
+        squares.sort_unstable();
+        squares.dedup();
+        Ok(squares)
+    }
+}
+
+fn require_known_parameters(program: &Program, data: &Data) -> Result<()> {
+    let constants = &program.tree().constants;
+    let named = |origin| constants.iter().filter(move |c| c.origin == origin).map(|c| c.name.as_str());
+    let Some(unknown) = data.values.keys().find(|name| !named(Origin::Parameter).contains(name.as_str()))
+    else {
+        return Ok(());
+    };
+    let known = match named(Origin::Parameter).map(|name| format!("`{name}`")).join(", ") {
+        none if none.is_empty() => "it takes none".to_owned(),
+        names => format!("it takes {names}"),
+    };
+    let advice = match named(Origin::Let).contains(unknown.as_str()) {
+        true => format!(", and works `{unknown}` out by itself"),
+        false => suggestion(unknown, named(Origin::Parameter)),
+    };
+    Err(Error::input(format!("`{}` has no parameter `{unknown}`: {known}{advice}", program.name())))
+}

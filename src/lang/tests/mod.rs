@@ -1,0 +1,132 @@
+//! Holds the grounder against the source checker, with no encoder or solver between them.
+
+mod exhaustive;
+mod random;
+
+use std::collections::BTreeMap;
+
+use itertools::Itertools;
+
+use super::{Data, Instance, Program};
+use crate::control::Control;
+use crate::error::ErrorKind;
+use crate::model::{Array, Constraint, Indices, Relation, Role};
+use exhaustive::Search;
+
+fn instance(source: &str) -> Instance {
+    Instance::new(Program::parse("test.qc", source).unwrap(), Data::new()).unwrap()
+}
+
+fn builtin(name: &str, n: i64) -> Instance {
+    let mut data = Data::new();
+    data.set_integer("n", n);
+    Instance::new(Program::builtin(name).unwrap(), data).unwrap()
+}
+
+/// The declared values of each solution, with its objective, as the checker sees them.
+fn checked_solutions(instance: &Instance, template: &[Array]) -> BTreeMap<Vec<i64>, Option<i64>> {
+    let ranges = template.iter().flat_map(|array| {
+        let (min, max) = array.domain.bounds();
+        std::iter::repeat_n(min..=max, array.values.len())
+    });
+    let solution = |values: Vec<i64>| {
+        let mut rest = values.iter().copied();
+        let fill = |array: &Array| Array {
+            values: rest.by_ref().take(array.values.len()).collect(),
+            ..array.clone()
+        };
+        match instance.check(template.iter().map(fill).collect()) {
+            Ok(solution) => Some((values, solution.objective())),
+            Err(error) if error.kind() == ErrorKind::Solver => None,
+            Err(error) => panic!("the checker refuses what the grounder took: {error}"),
+        }
+    };
+    ranges.multi_cartesian_product().filter_map(solution).collect()
+}
+
+#[test]
+fn the_grounder_and_the_checker_agree_on_random_programs() {
+    let cases = std::env::var("QUEENC_CASES").map_or(1500, |cases| cases.parse().unwrap());
+    let (mut grounded, mut undecided) = (0, 0);
+    for seed in 0..cases {
+        let source = random::program(seed);
+        let instance = instance(&source);
+        let Ok(model) = instance.ground(false, &Control::new()) else { continue };
+        grounded += 1;
+        let search = Search::new(&model, |_| true);
+        let expected = checked_solutions(&instance, &search.template());
+        assert_eq!(search.solutions(), expected, "seed {seed}:\n{source}");
+
+        let everything = Search::new(&model, |label| label.name.is_empty()).solutions().len();
+        assert_eq!(
+            everything,
+            random::ASSIGNMENTS,
+            "a definition rules something out; seed {seed}:\n{source}"
+        );
+        undecided += u64::from((1..everything).contains(&expected.len()));
+    }
+    assert!(
+        grounded > cases / 2 && undecided > cases / 4,
+        "{grounded} grounded, {undecided} of them telling"
+    );
+}
+
+#[test]
+fn queens_is_the_textbook_model() {
+    let model = builtin("queens", 8).ground(false, &Control::new()).unwrap();
+    let block = model.variables.blocks().exactly_one().ok().unwrap();
+    assert_eq!(
+        (block.name.as_str(), block.role, &block.indices),
+        ("q", Role::Shown, &Indices::Grid(vec![(1, 8); 2]))
+    );
+    let mut lines = 0;
+    let count_lines = &mut |_: crate::model::Label<'_>, constraint: Constraint<'_>| {
+        lines += 1;
+        match constraint {
+            Constraint::Count { lits, relation: Relation::AtMost | Relation::Exactly, bound: 1 } => {
+                assert!(lits.iter().all(|lit| lit.is_positive()));
+            }
+            Constraint::Clause([a, b]) => assert!(!a.is_positive() && !b.is_positive()),
+            other => panic!("{other:?} is no line"),
+        }
+        Ok(())
+    };
+    model.replay(count_lines).unwrap();
+    assert_eq!(lines, 2 * 8 + 2 * 13);
+}
+
+#[test]
+fn every_built_in_model_grounds() {
+    for (name, summary) in Program::builtins() {
+        assert!(!summary.is_empty() && !summary.starts_with('#'), "{name}");
+        let instance = Instance::new(Program::builtin(name).unwrap(), Data::new()).unwrap();
+        instance.ground(false, &Control::new()).unwrap();
+    }
+}
+
+#[test]
+fn the_checker_trusts_nothing_about_an_answer() {
+    let instance = instance("var x[1..2]: 0..5  helper h: bool  constraint rising: x[1] < x[2] and h");
+    let array = |name: &str, indices, values: &[i64]| Array {
+        name: name.to_owned(),
+        domain: crate::model::Domain::Integer { min: -9, max: 9 },
+        indices,
+        values: values.to_vec(),
+    };
+    let listed = |tuples: &[i64]| Indices::Listed { arity: 1, tuples: tuples.to_vec().into() };
+    let check = |x: Array| instance.check(vec![array("h", Indices::Grid(vec![]), &[1]), x]);
+
+    let solution = check(array("x", listed(&[2, 1]), &[4, 3])).unwrap();
+    assert!(solution.values("h").is_none() && solution.values("x").is_some());
+    for (x, complaint) in [
+        (array("x", listed(&[1, 2]), &[4, 3]), "the constraint `rising` is broken"),
+        (array("x", listed(&[1, 2]), &[4, 6]), "`x[2]` is 6, outside 0..5"),
+        (array("x", listed(&[1, 1]), &[1, 2]), "`x[1]` has two values"),
+        (array("x", listed(&[1, 3]), &[1, 2]), "`x[3]` is not a variable"),
+        (array("x", listed(&[1]), &[1]), "`x` has 1 values, and needs 2"),
+        (array("y", listed(&[1, 2]), &[1, 2]), "values for `x`"),
+    ] {
+        let error = check(x).unwrap_err();
+        assert!(error.kind() == ErrorKind::Solver && error.to_string().contains(complaint), "{error}");
+    }
+}
