@@ -1,1 +1,68 @@
-//! Writes boards and problems.
+//! Writes boards and problems. All but the pictures read back with [`super::read`].
+
+mod board;
+mod problem;
+mod svg;
+mod text;
+
+pub(crate) use board::{BoardFormat, board};
+pub(crate) use problem::{ProblemFormat, problem};
+pub(crate) use svg::svg;
+pub(crate) use text::{legend, text};
+
+use crate::board::{Notation, Picture, Square};
+
+/// The colours of regions, light enough to show a dark queen: as RGB, and as the nearest of a
+/// terminal's 256 colours.
+const REGION_COLOURS: [(u32, u8); 16] = [
+    (0xbfa8e6, 183),
+    (0xffc98f, 216),
+    (0x9cc3ff, 111),
+    (0xb2e0a0, 151),
+    (0xe2e2e2, 254),
+    (0xff8f7a, 209),
+    (0xebf28a, 228),
+    (0xbcb39d, 144),
+    (0xeba6c9, 218),
+    (0x9fe3de, 123),
+    (0x6fbf9a, 72),
+    (0xe3b23c, 178),
+    (0x8fa3b8, 103),
+    (0xd98cf0, 177),
+    (0xa6d94f, 149),
+    (0x62b9e0, 74),
+];
+
+/// The numbers of a picture's regions, sorted. A region's place here picks its colour.
+fn regions(picture: &Picture) -> Vec<u32> {
+    let mut regions: Vec<u32> = picture.cells.iter().filter_map(|cell| cell.region).collect();
+    regions.sort_unstable();
+    regions.dedup();
+    regions
+}
+
+fn region_colour(regions: &[u32], region: u32) -> (u32, u8) {
+    REGION_COLOURS[regions.partition_point(|&other| other < region) % REGION_COLOURS.len()]
+}
+
+/// As on a chessboard, the bottom left square is dark.
+fn is_dark(picture: &Picture, square: Square) -> bool {
+    (picture.rows - square.row) % 2 != square.col % 2
+}
+
+fn row_label(picture: &Picture, row: u32, notation: Notation) -> String {
+    match notation {
+        Notation::Pair => row,
+        Notation::PairFromZero => row - 1,
+        Notation::Chess => picture.rows + 1 - row,
+    }
+    .to_string()
+}
+
+fn column_label(col: u32, notation: Notation) -> String {
+    match notation {
+        Notation::Pair => col.to_string(),
+        Notation::PairFromZero => (col - 1).to_string(),
+        Notation::Chess => Square::file_letters(col),
+    }
+}

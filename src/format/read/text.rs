@@ -128,6 +128,30 @@ fn has_bare_return(text: &str) -> bool {
     memchr::memchr_iter(b'\r', bytes).any(|at| !matches!(bytes.get(at + 1), Some(b'\r' | b'\n')))
 }
 
+/// Undoes what terminals and word processors do to text: colours, curly quotes and odd spaces.
+pub(super) fn plain(text: String) -> String {
+    if text.is_ascii() && memchr::memchr(0x1b, text.as_bytes()).is_none() {
+        return text;
+    }
+    let mut in_colour_code = false;
+    let plain = text.chars().filter_map(|c| match c {
+        _ if in_colour_code || c == '\x1b' => {
+            in_colour_code = matches!(c, '\x1b' | '[' | ';' | '0'..='9');
+            (!in_colour_code && c != 'm').then_some(c)
+        }
+        '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{fe0e}' | '\u{fe0f}' => None,
+        '\u{85}' | '\u{2028}' | '\u{2029}' => Some('\n'),
+        '“' | '”' | '„' => Some('"'),
+        '‘' | '’' => Some('\''),
+        '–' | '—' | '−' => Some('-'),
+        // Full-width ASCII.
+        '！'..='～' => char::from_u32(c as u32 - 0xfee0),
+        _ if c.is_whitespace() && !c.is_ascii() => Some(' '),
+        _ => Some(c),
+    });
+    plain.collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

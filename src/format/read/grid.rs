@@ -1,0 +1,289 @@
+//! Grids: typed, boxed, labelled, or saved from a spreadsheet.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+use super::contents::{Contents, Squares, push};
+use super::reader::{Purpose, Reader, head, quoted};
+use super::recognise::{is_comment, is_prose, is_status};
+use super::row::{self, Cell, ColumnLabels, Row};
+use super::{Role, XMeans};
+use crate::board::{Line, Notation, Square};
+use crate::error::{Error, Result};
+use crate::limits;
+
+/// How many lines are enough to tell a grid from a list.
+const SAMPLE_LINES: usize = 64;
+
+/// Whether `body` is a grid. Lists of small numbers have lines that could be rows, so without a
+/// queen or a box to go by, most lines must be rows.
+pub(super) fn is_grid(reader: &Reader, body: &str) -> bool {
+    let (mut rows, mut fillers, mut others, mut width) = (0, 0, 0, 0);
+    let lines = lines(body).map(head).filter(|line| !row::is_rule(line));
+    for line in lines.take(SAMPLE_LINES) {
+        let Ok(row) = Row::parse(line) else {
+            let is_letters = row::column_labels(line).is_some_and(|labels| labels.are_letters);
+            others += usize::from(!is_comment(line) && !is_prose(line) && !is_letters);
+            continue;
+        };
+        let cells = row.cells.iter().filter(|&&cell| cell != Cell::Label).count();
+        let is_marked = |cell: &Cell| matches!(cell, Cell::Queen | Cell::Cross);
+        if row.may_be_decoration() || row.is_blank() {
+            fillers += 1;
+        } else if row.cells.iter().any(is_marked) || (row.is_boxed && cells > 0) {
+            return true;
+        } else if cells >= 2 {
+            rows += 1;
+        } else {
+            others += 1;
+        }
+        width = width.max(cells);
+    }
+    if others == 0 {
+        rows += fillers;
+    }
+    let could_be_pairs =
+        reader.size.is_some_and(|n| n != 2) || (reader.reading.from_zero && body.contains('0'));
+    match width {
+        _ if rows <= others => false,
+        _ if rows == fillers && others == 0 => true,
+        ..=2 => rows == 2 && !could_be_pairs,
+        _ => rows >= 2,
+    }
+}
+
+/// The lines that are not empty. Tabs alone are a row of empty cells.
+fn lines(body: &str) -> impl Iterator<Item = &str> {
+    // A matrix printed on one line has a row in each inner list or string.
+    let is_one_line = !body.trim().contains('\n') && body.trim_start().starts_with('[');
+    let row_end = ["],", "),", "\",", "',"].into_iter().find(|end| is_one_line && body.contains(end));
+    body.split(row_end.unwrap_or("\n")).filter(|line| !line.trim_matches([' ', '[', ']', '\n']).is_empty())
+}
+
+pub(super) fn read(reader: &mut Reader, body: &str) -> Result<Contents> {
+    limits::require_memory(2 * body.len() as u64, "reading it")?;
+    let mut grid = Grid::gather(reader, body)?;
+    grid.drop_padding();
+    let ranks = grid.take_row_labels(reader)?;
+    let n = grid.make_square(reader)?;
+    let is_upside_down = grid.labels.is_some_and(|(labels, _)| labels.are_reversed);
+    let notation = match (ranks, grid.labels) {
+        (Some(RowLabels::Rising(0)), _) => Notation::PairFromZero,
+        (Some(RowLabels::Rising(_)), _) if !is_upside_down => Notation::Pair,
+        (_, Some((labels, _))) if labels.are_letters => Notation::Chess,
+        (Some(RowLabels::Falling), None) => Notation::Chess,
+        _ => reader.pairs(),
+    };
+    let flips_rows = is_upside_down && ranks != Some(RowLabels::Falling);
+    let (mut queens, mut crosses, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
+    for (row, cells) in (1..).zip(&grid.rows) {
+        for (col, cell) in (1..).zip(&cells.cells) {
+            let squares = match cell {
+                Cell::Queen | Cell::One => &mut queens,
+                Cell::Cross => &mut crosses,
+                Cell::Blocked => &mut blocked,
+                Cell::Blank | Cell::Empty | Cell::Zero => continue,
+                Cell::Label => {
+                    return Err(reader.error(cells.line, "a cell holds a number other than 0 or 1"));
+                }
+            };
+            let flip = |flipped, at| if flipped { n + 1 - at } else { at };
+            push(squares, (Square::new(flip(flips_rows, row), flip(is_upside_down, col)), notation))?;
+        }
+    }
+    reader.note_skipped(&grid.titles);
+    if !crosses.is_empty() {
+        match meaning_of_x(reader, &crosses, !queens.is_empty()) {
+            XMeans::Queen => queens.append(&mut crosses),
+            XMeans::Blocked => blocked.append(&mut crosses),
+        }
+    }
+    Ok(if blocked.is_empty() {
+        reader.contents_of(n, queens)
+    } else {
+        Contents { blocked, ..Contents::of_queens(n, queens) }
+    })
+}
+
+fn meaning_of_x(reader: &mut Reader, crosses: &Squares, has_queens: bool) -> XMeans {
+    if let Some(meaning) = reader.reading.x_means {
+        return meaning;
+    }
+    let two_share_a_line = || {
+        let mut taken = HashSet::new();
+        !crosses.iter().flat_map(|&(square, _)| Line::through(square)).all(|line| taken.insert(line))
+    };
+    let blocked_because = match reader.purpose {
+        _ if has_queens => "the grid has other marks for queens",
+        Purpose::Squares(Role::Blocked) => "the file is a list of blocked squares",
+        Purpose::Problem if two_share_a_line() => "two of them share a line",
+        _ => {
+            reader.note("X is taken as a queen; for a blocked square, add --x-means blocked");
+            return XMeans::Queen;
+        }
+    };
+    reader.note(format_args!(
+        "X is taken as a blocked square, as {blocked_because}; for a queen, add --x-means queen"
+    ));
+    XMeans::Blocked
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum RowLabels {
+    /// From this number at the top.
+    Rising(i64),
+    Falling,
+}
+
+#[derive(Default)]
+struct Grid<'a> {
+    rows: Vec<Row<'a>>,
+    labels: Option<(ColumnLabels, &'a str)>,
+    /// Lines of text above and below the rows.
+    titles: Vec<&'a str>,
+    /// The first line of text between two rows.
+    interruption: Option<&'a str>,
+}
+
+impl<'a> Grid<'a> {
+    fn gather(reader: &Reader, body: &'a str) -> Result<Self> {
+        let mut grid = Self::default();
+        let mut text_below = None;
+        let mut has_rows = false;
+        // `1` and `0 1` are both labels and rows, but a boxed grid has all its rows in the box.
+        let is_boxed =
+            lines(body).take(SAMPLE_LINES).any(|line| Row::parse(line).is_ok_and(|row| row.is_boxed));
+        for line in lines(body).filter(|line| !row::is_rule(line)) {
+            let row = Row::parse(line);
+            let may_be_labels = row.as_ref().map_or(true, |row| is_boxed && !row.is_boxed);
+            match (row::column_labels(line).filter(|_| may_be_labels), row) {
+                (Some(labels), _) => grid.labels = grid.labels.or(Some((labels, line))),
+                (_, Ok(row)) => {
+                    if !row.may_be_decoration() && !row.is_blank() {
+                        has_rows = true;
+                        grid.interruption = grid.interruption.or(text_below);
+                    }
+                    push(&mut grid.rows, row)?;
+                }
+                _ if is_comment(line) || is_status(line) => {}
+                (_, Err(word)) if row::resembles_row(line) && !is_prose(line) => {
+                    return Err(not_a_cell(reader, word));
+                }
+                _ => {
+                    text_below = text_below.or(has_rows.then_some(line));
+                    push(&mut grid.titles, line)?;
+                }
+            }
+        }
+        Ok(grid)
+    }
+
+    /// Where empty squares have a mark of their own, blank cells around the grid are not squares.
+    fn drop_padding(&mut self) {
+        let is_filled = |cell: &Cell| *cell != Cell::Blank;
+        let filled = |row: &Row| {
+            let start = row.cells.iter().position(is_filled).unwrap_or(0);
+            start..row.cells.iter().rposition(is_filled).map_or(0, |last| last + 1)
+        };
+        let rows = || self.rows.iter().filter(|row| !row.may_be_decoration());
+        let marks_empties =
+            rows().any(|row| row.cells.iter().skip(1).any(|c| matches!(c, Cell::Empty | Cell::Zero)));
+        if marks_empties && rows().all(|row| row.cells[filled(row)].iter().all(is_filled)) {
+            self.rows.retain(|row| !row.is_blank());
+            for row in &mut self.rows {
+                let filled = filled(row);
+                row.cells.truncate(filled.end);
+                row.cells.drain(..filled.start);
+            }
+        }
+    }
+
+    /// Removes the numbers beside the rows, if there are any, and says which way they run.
+    fn take_row_labels(&mut self, reader: &Reader) -> Result<Option<RowLabels>> {
+        let is_row = |row: &&Row| !row.may_be_decoration() && !row.is_blank();
+        let rows = || self.rows.iter().filter(is_row);
+        let count = rows().count();
+        // A small board's labels look like cells, but make each row longer than the board.
+        let is_labelled = 2 * rows().filter(|row| row.cells.first() == Some(&Cell::Label)).count()
+            >= count.max(1)
+            || ((1..=3).contains(&count)
+                && rows().all(|row| row.first_number.is_some() && row.cells.len() > count)
+                && rows().map(|row| row.first_number).all_unique()
+                && (self.labels.is_some() || rows().all(|row| row.is_boxed || row.last_number.is_none())));
+        if !is_labelled {
+            return Ok(None);
+        }
+        self.rows.retain(|row| is_row(&row));
+        let top = self.rows[0].first_number.unwrap_or(0);
+        let falls =
+            self.rows.get(1).map_or(top == 1 && self.has_letters(), |row| row.first_number < Some(top));
+        let is_closed = |row: &Row| row.cells.len() > 2 && row.last_number == row.first_number;
+        let has_closing_labels = self.rows.iter().all(is_closed);
+        let width = self.rows[0].cells.len() - 1 - usize::from(has_closing_labels);
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            let expected = top.saturating_add(if falls { -(index as i64) } else { index as i64 });
+            if row.first_number != Some(expected) {
+                return Err(match index == width {
+                    true => reader.several_boards(row.line),
+                    false => reader.error(row.line, format_args!("this row should be labelled {expected}")),
+                });
+            }
+            row.cells.truncate(row.cells.len() - usize::from(has_closing_labels));
+            row.cells.remove(0);
+        }
+        Ok(Some(if falls { RowLabels::Falling } else { RowLabels::Rising(top) }))
+    }
+
+    fn has_letters(&self) -> bool {
+        self.labels.is_some_and(|(labels, _)| labels.are_letters)
+    }
+
+    /// Drops the comments and rules that do not fit, and gives the size of the square that is left.
+    fn make_square(&mut self, reader: &Reader) -> Result<u32> {
+        let commonest = |rows: &mut dyn Iterator<Item = &Row>| {
+            let counts = rows.map(|row| row.cells.len()).counts();
+            counts.into_iter().max_by_key(|&(width, count)| (count, width)).map(|(width, _)| width)
+        };
+        let width = commonest(&mut self.rows.iter().filter(|row| !row.may_be_decoration()))
+            .or_else(|| commonest(&mut self.rows.iter()))
+            .ok_or_else(|| Error::input("the grid has no rows"))?;
+        let fits = |row: &Row| row.cells.len() == width;
+        let is_short_of_rows = self.rows.iter().filter(|row| fits(row)).count() < width;
+        let is_decoration = |row: &Row| !is_short_of_rows && (row.may_be_decoration() || row.is_blank());
+        if let Some(ragged) = self.rows.iter().find(|row| !fits(row) && !is_decoration(row)) {
+            let found = ragged.cells.len();
+            let message = format!("this row has {found} cells, and most have {width}; add or remove a cell");
+            return Err(reader.error(ragged.line, message));
+        }
+        self.rows.retain(fits);
+        let height = self.rows.len();
+        if height > width && width > 0 && height.is_multiple_of(width) {
+            return Err(reader.several_boards(self.rows[width].line));
+        }
+        if let Some(line) = self.interruption {
+            return Err(not_a_cell(reader, Row::parse(line).err().unwrap_or(line)));
+        }
+        if height != width {
+            let problem = format!("the grid that starts here has {height} rows of {width} cells");
+            let fix = "a board is square; if its last rows or columns are empty, fill them with . or 0";
+            let fix = if height < width {
+                fix
+            } else {
+                "a board is square, so remove the spare rows or add columns"
+            };
+            return Err(reader.error(self.rows[0].line, format_args!("{problem}; {fix}")));
+        }
+        match self.labels {
+            Some((labels, line)) if labels.count != width => {
+                Err(reader.error(line, format_args!("there are {} labels for {width} columns", labels.count)))
+            }
+            _ => reader.checked_size(self.rows[0].line, width as i128),
+        }
+    }
+}
+
+fn not_a_cell(reader: &Reader, word: &str) -> Error {
+    let fix = "write Q for a queen, . for an empty square and # for a blocked one";
+    reader.error(word, format_args!("{} does not belong in a grid; {fix}", quoted(word)))
+}

@@ -1,0 +1,185 @@
+//! One line of a grid: a row of cells, a line of column labels, or a rule.
+
+use super::tokens::whole_number;
+use crate::board::Square;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Cell {
+    /// Nothing between two delimiters: an empty square, or a spreadsheet's padding.
+    Blank,
+    Empty,
+    Queen,
+    Cross,
+    Blocked,
+    /// An empty square, or a label.
+    Zero,
+    /// A queen, or a label.
+    One,
+    /// A larger number, which can only be a label.
+    Label,
+}
+
+#[derive(Debug)]
+pub(super) struct Row<'a> {
+    pub line: &'a str,
+    pub cells: Vec<Cell>,
+    /// The number that the row starts with.
+    pub first_number: Option<i64>,
+    /// The number that the row ends with.
+    pub last_number: Option<i64>,
+    pub is_boxed: bool,
+}
+
+/// The labels above or below a grid.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) struct ColumnLabels {
+    pub count: usize,
+    pub are_letters: bool,
+    /// They run from right to left, as Black sees the board.
+    pub are_reversed: bool,
+}
+
+impl Cell {
+    fn of(symbol: char) -> Option<Self> {
+        match symbol {
+            'Q' | 'q' | '♛' | '♕' | '👑' => Some(Self::Queen),
+            '.' | '-' | '_' | '·' | '•' | '∙' | '⋅' | '□' | '?' => Some(Self::Empty),
+            'X' | 'x' | '×' => Some(Self::Cross),
+            '#' => Some(Self::Blocked),
+            '0' => Some(Self::Zero),
+            '1' => Some(Self::One),
+            _ => None,
+        }
+    }
+}
+
+fn is_bar(symbol: char) -> bool {
+    matches!(symbol, '|' | '│' | '┃' | '║')
+}
+
+/// Spaces, the punctuation of printed arrays, and the brackets that mark pins and attacks.
+fn is_spacing(symbol: char) -> bool {
+    symbol.is_whitespace() || matches!(symbol, '[' | ']' | '(' | ')' | '{' | '}' | '!' | '"' | '\'' | ':')
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(is_spacing).filter(|word| !word.is_empty())
+}
+
+/// Whether a line is only part of a frame, and cannot be a row.
+pub(super) fn is_rule(line: &str) -> bool {
+    let is_stroke = |c| matches!(c, '+' | '=' | '`' | '~') || (('─'..='╿').contains(&c) && !is_bar(c));
+    line.contains(is_stroke) && line.chars().all(|c| is_stroke(c) || is_bar(c) || " \t-:,;".contains(c))
+}
+
+/// Whether most of a line that is no row is made of cells, so that it was meant as one.
+pub(super) fn resembles_row(line: &str) -> bool {
+    let symbols = line.chars().filter(|&c| !is_spacing(c) && !is_bar(c) && c != ',' && c != ';');
+    let is_mark = |c: char| !c.is_ascii_digit() || !line.contains(['2', '3', '4', '5', '6', '7', '8', '9']);
+    let (cells, others) = symbols.fold((0, 0), |(cells, others), c| match Cell::of(c) {
+        Some(_) if is_mark(c) => (cells + 1, others),
+        _ => (cells, others + 1),
+    });
+    cells > others
+}
+
+/// The labels that a line holds: `a b c`, `abc`, `1 2 3` or `0 1 2`, in either direction.
+pub(super) fn column_labels(line: &str) -> Option<ColumnLabels> {
+    let fields = line.split(|c| is_bar(c) || c == ',' || c == ';');
+    let mut labels = fields.flat_map(words).peekable();
+    let first = *labels.peek()?;
+    let mut labels: Vec<&str> = labels.take(1 << 16).collect();
+    if labels.len() == 1 && first.len() <= 26 && first.bytes().all(|byte| byte.is_ascii_alphabetic()) {
+        labels = first.split_inclusive(|_| true).collect();
+    }
+    let are_letters = first.starts_with(|c: char| c.is_ascii_alphabetic());
+    let count_up = |labels: &mut dyn Iterator<Item = &&str>| {
+        let start = u32::from(first != "0");
+        (start..).zip(labels).all(|(at, label)| match are_letters {
+            true => label.eq_ignore_ascii_case(&Square::file_letters(at)),
+            false => whole_number(label) == Some(at.into()),
+        })
+    };
+    let are_reversed = !count_up(&mut labels.iter());
+    (!are_reversed || (are_letters && count_up(&mut labels.iter().rev()))).then_some(ColumnLabels {
+        count: labels.len(),
+        are_letters,
+        are_reversed,
+    })
+}
+
+impl<'a> Row<'a> {
+    /// The row that `line` is, or else the first word in it that is no cell.
+    pub fn parse(line: &'a str) -> Result<Self, &'a str> {
+        let bare = line.split("//").next().unwrap_or(line);
+        Self::parse_bare(line, bare).or_else(|word| {
+            // `#` is a blocked square, unless what follows it is not cells.
+            let before = &bare[..super::reader::offset(bare, word) + usize::from(word.starts_with('#'))];
+            let comment = before.rfind('#').filter(|&at| bare[..at].ends_with([' ', '\t']));
+            comment.and_then(|at| Self::parse_bare(line, &bare[..at]).ok()).ok_or(word)
+        })
+    }
+
+    fn parse_bare(line: &'a str, bare: &'a str) -> Result<Self, &'a str> {
+        let is_boxed = bare.contains(is_bar);
+        let delimiter = [';', '\t', ','].into_iter().find(|&mark| bare.trim_start().contains(mark));
+        let delimiter = delimiter.or(bare.contains('\t').then_some('\t'));
+        // What lies outside a box is a label or nothing, never an empty cell.
+        let inside = if is_boxed { bare.trim().trim_matches(is_bar) } else { bare };
+        let is_one_word = words(inside).nth(1).is_none() && (is_boxed || delimiter.is_none());
+        let mut row = Self { line, cells: Vec::new(), first_number: None, last_number: None, is_boxed };
+        // A label may start the row, and the same label may end it.
+        let mut closing_label = None;
+        let mut has_started = false;
+        for field in inside.split(|c| if is_boxed { is_bar(c) } else { Some(c) == delimiter }) {
+            if words(field).next().is_none() {
+                row.cells.push(Cell::Blank);
+            }
+            for word in words(field) {
+                if let Some(label) = closing_label {
+                    return Err(label);
+                }
+                let number = number(word).filter(|&number| number >= 0 && !(is_one_word && word.len() > 1));
+                match number {
+                    Some(0) => row.cells.push(Cell::Zero),
+                    Some(1) => row.cells.push(Cell::One),
+                    Some(_) if has_started && number != row.first_number => return Err(word),
+                    Some(_) => {
+                        closing_label = has_started.then_some(word);
+                        row.cells.push(Cell::Label);
+                    }
+                    None => {
+                        for symbol in word.chars() {
+                            row.cells.push(Cell::of(symbol).ok_or(word)?);
+                        }
+                    }
+                }
+                if !std::mem::replace(&mut has_started, true) {
+                    row.first_number = number;
+                }
+                row.last_number = number;
+            }
+        }
+        Ok(row)
+    }
+
+    pub fn is_blank(&self) -> bool {
+        self.cells.iter().all(|&cell| cell == Cell::Blank)
+    }
+
+    /// Whether it would be a comment or a rule if it did not fit the grid.
+    pub fn may_be_decoration(&self) -> bool {
+        let line = self.line.trim();
+        let is_dashes = line.chars().all(|c| "-_: ".contains(c) || is_bar(c));
+        line.starts_with('#') || (is_dashes && (line.contains("--") || line.contains("__")))
+    }
+}
+
+fn number(word: &str) -> Option<i64> {
+    match word.as_bytes() {
+        [b'0'..=b'9', ..] => whole_number(word),
+        _ if word.eq_ignore_ascii_case("true") => Some(1),
+        _ if word.eq_ignore_ascii_case("false") => Some(0),
+        _ => None,
+    }
+}
