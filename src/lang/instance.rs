@@ -5,7 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::ground::{Declarations, Grounder};
-use super::{Data, Program, symmetry};
+use super::symmetry::Group;
+use super::{Data, Program};
 use crate::board::{Picture, Square};
 use crate::check::Solution;
 use crate::check::source::Question;
@@ -92,10 +93,13 @@ impl Instance {
     pub(crate) fn ground(&self, break_symmetry: bool, control: &Control) -> Result<Model> {
         let ground = || {
             let mut grounder = Grounder::new(self.program.tree(), &self.declarations, control);
-            grounder.ground(&self.pins, &self.blocked)?;
-            if break_symmetry {
-                symmetry::break_declared(&mut grounder)?;
+            grounder.ground_source()?;
+            let mut group = if break_symmetry { Group::declared(&mut grounder)? } else { Group::default() };
+            if !self.pins.is_empty() || !self.blocked.is_empty() {
+                grounder.ground_squares(&self.pins, &self.blocked)?;
+                group.restrict(&mut grounder)?;
             }
+            group.keep_leaders(&mut grounder)?;
             Ok(grounder.model)
         };
         let model = ground().map_err(|flaw| self.program.named_source().report(flaw))?;

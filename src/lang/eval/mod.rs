@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
-use budget::Budget;
+pub(super) use budget::Budget;
 use filter::Indexes;
 use value::Table;
 pub(super) use value::{IndexCount, Set, Value};

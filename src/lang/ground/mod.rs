@@ -37,7 +37,8 @@ impl<'a> Grounder<'a> {
         Self { eval, declarations, model, equalities: HashMap::new() }
     }
 
-    pub fn ground(&mut self, pins: &[Square], blocked: &[Square]) -> Located<()> {
+    /// The constraints and the objective.
+    pub fn ground_source(&mut self) -> Located<()> {
         let tree = self.eval.tree;
         let mut steps = 0u64;
         for expr in
@@ -49,9 +50,10 @@ impl<'a> Grounder<'a> {
         for rule in &tree.rules {
             at(rule.condition.span, self.require(Label::named(&rule.name), &rule.condition, true))?;
         }
-        if let Some(goal) = &tree.goal {
-            at(goal.value.span, self.optimize(goal))?;
-        }
+        tree.goal.iter().try_for_each(|goal| at(goal.value.span, self.optimize(goal)))
+    }
+
+    pub fn ground_squares(&mut self, pins: &[Square], blocked: &[Square]) -> Located<()> {
         for (position, &pin) in (0..).zip(pins) {
             self.require_marks(Label::indexed(Label::PIN, position), pin, &[Ink::Queen], true)?;
         }

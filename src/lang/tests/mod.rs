@@ -2,6 +2,7 @@
 
 mod exhaustive;
 mod random;
+mod symmetry;
 
 use std::collections::BTreeMap;
 
@@ -100,7 +101,7 @@ fn every_built_in_model_grounds() {
     for (name, summary) in Program::builtins() {
         assert!(!summary.is_empty() && !summary.starts_with('#'), "{name}");
         let instance = Instance::new(Program::builtin(name).unwrap(), Data::new()).unwrap();
-        instance.ground(false, &Control::new()).unwrap();
+        instance.ground(true, &Control::new()).unwrap();
     }
 }
 
