@@ -1,4 +1,10 @@
-//! Cutting a complete search into pieces for several machines.
+//! Cutting a complete search into pieces for several machines, and sharing them among threads.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+
+use super::Search;
+use crate::control::Control;
 
 /// Piece `index` of `count`, counted from 1.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -27,4 +33,37 @@ impl Shard {
         };
         (0..).zip(pieces).filter_map(|(position, piece)| is_own(position).then_some(piece)).collect()
     }
+}
+
+/// Sums `work` over the pieces, which the threads take in order, each with its own clone of `work`.
+///
+/// When one piece is stopped, so is the control that the others are given.
+pub(super) fn share_out<P: Sync>(
+    pieces: &[P],
+    threads: usize,
+    control: &Control,
+    step: &'static str,
+    work: impl FnMut(&P, &Control) -> Search<u128> + Clone + Sync,
+) -> Search<u128> {
+    let control = control.child();
+    let (taken, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let take_turns = || {
+        let (mut work, mut total) = (work.clone(), 0);
+        while let Some(piece) = pieces.get(taken.fetch_add(1, Ordering::Relaxed)) {
+            total += work(piece, &control).inspect_err(|_| control.cancel())?;
+            control.report(step, finished.fetch_add(1, Ordering::Relaxed) as u64 + 1, pieces.len() as u64);
+        }
+        Ok(total)
+    };
+    thread::scope(|scope| {
+        // If the system refuses a thread, the others do its share.
+        let spawn = |_| thread::Builder::new().spawn_scoped(scope, take_turns).ok();
+        let helpers: Vec<_> = (1..threads.min(pieces.len())).map_while(spawn).collect();
+        std::iter::once(take_turns()).chain(helpers.into_iter().map(joined)).sum()
+    })
+}
+
+/// The result of a thread, or its panic.
+pub(super) fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
+    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -8,7 +8,7 @@ pub(crate) enum Isa {
     Avx2(HasAvx2),
 }
 
-/// Proof that the processor has AVX2, BMI1 and POPCNT.
+/// Proof that the processor has AVX2, BMI1, BMI2 and POPCNT.
 #[cfg(target_arch = "x86_64")]
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct HasAvx2(());
@@ -18,6 +18,7 @@ impl Isa {
         #[cfg(target_arch = "x86_64")]
         if is_x86_feature_detected!("avx2")
             && is_x86_feature_detected!("bmi1")
+            && is_x86_feature_detected!("bmi2")
             && is_x86_feature_detected!("popcnt")
         {
             return Self::Avx2(HasAvx2(()));

@@ -19,14 +19,15 @@ pub(super) mod tests;
 mod worker;
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{OnceLock, mpsc};
 use std::thread;
 
+#[cfg(target_arch = "x86_64")]
+pub(super) use isa::HasAvx2;
 pub(super) use isa::Isa;
 pub(super) use pieces::Piece;
 
-use super::{Run, Search};
+use super::{Run, Search, shard};
 use crate::control::Stopped;
 use crate::error::{Error, Result};
 use crate::limits;
@@ -92,9 +93,9 @@ impl Backtrack {
         {
             return searched;
         }
-        let mut worker = Worker::new(&self.cover, self.isa, &run.control);
+        let mut worker = Worker::new(&self.cover, self.isa);
         for piece in &pieces {
-            match worker.search(piece, Some(&mut |solution| visit(self.tidy(solution)))) {
+            match worker.search(piece, &run.control, Some(&mut |solution| visit(self.tidy(solution)))) {
                 Continue(_) => {}
                 Break(Halt::Satisfied) => break,
                 Break(Halt::Due) => return Err(Stopped),
@@ -149,7 +150,7 @@ impl Backtrack {
                 Continue(()) => run.control.is_due().then_some(Err(Stopped)),
             });
             inner.control.cancel();
-            let searched = joined(searching).map(|_| ());
+            let searched = shard::joined(searching).map(|_| ());
             Some(ended_early.unwrap_or(searched))
         })
     }
@@ -163,38 +164,15 @@ impl Backtrack {
         step: &'static str,
         visit: Option<SharedVisit<'_>>,
     ) -> Search<u128> {
-        let control = run.control.child();
-        let (taken, finished) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
-            let mut worker = Worker::new(&self.cover, self.isa, &control);
-            let mut total = 0;
-            while let Some(piece) = pieces.get(taken.fetch_add(1, Ordering::Relaxed)) {
-                let searched = match visit {
-                    Some(visit) => worker.search(piece, Some(&mut |solution| visit(self.tidy(solution)))),
-                    None => worker.search(piece, None),
-                };
-                let Continue(count) = searched else {
-                    control.cancel();
-                    return Err(Stopped);
-                };
-                total += u128::from(count) * u128::from(piece.weight);
-                control.report(
-                    step,
-                    finished.fetch_add(1, Ordering::Relaxed) as u64 + 1,
-                    pieces.len() as u64,
-                );
-            }
-            Ok(total)
-        };
-        thread::scope(|scope| {
-            // If the system refuses a thread, the others do its share.
-            let spawn = |_| thread::Builder::new().spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..self.threads_for(pieces, run)).map_while(spawn).collect();
-            std::iter::once(work()).chain(helpers.into_iter().map(joined)).sum()
+        let mut worker = Worker::new(&self.cover, self.isa);
+        shard::share_out(pieces, self.threads_for(pieces, run), &run.control, step, move |piece, control| {
+            let searched = match visit {
+                Some(visit) => {
+                    worker.search(piece, control, Some(&mut |solution| visit(self.tidy(solution))))
+                }
+                None => worker.search(piece, control, None),
+            };
+            Ok(u128::from(searched.continue_value().ok_or(Stopped)?) * u128::from(piece.weight))
         })
     }
-}
-
-fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

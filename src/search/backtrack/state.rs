@@ -7,6 +7,7 @@ use super::cover::{Cover, Lists};
 /// Added to the size of a line that has its variable, so that it is never the shortest.
 const FILLED: u32 = 1 << 31;
 
+#[derive(Clone)]
 pub(super) struct State<'a> {
     cover: &'a Cover,
     is_live: Vec<bool>,

@@ -26,23 +26,28 @@ pub(super) enum Halt {
     Due,
 }
 
+#[derive(Clone)]
 pub(super) struct Worker<'a> {
     state: State<'a>,
     isa: Isa,
-    control: &'a Control,
     /// The live variables at which the packed search takes over. How many make a subtree of the right
     /// size depends on the problem, so this follows the sizes seen.
     handover: usize,
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(cover: &'a Cover, isa: Isa, control: &'a Control) -> Self {
-        Self { state: State::new(cover), isa, control, handover: SMALL }
+    pub fn new(cover: &'a Cover, isa: Isa) -> Self {
+        Self { state: State::new(cover), isa, handover: SMALL }
     }
 
     /// Counts the solutions of a piece, and shows them to `visit` if there is one.
-    pub fn search(&mut self, piece: &Piece, visit: Option<Visit<'_>>) -> ControlFlow<Halt, u64> {
-        let Self { state, isa, control, handover } = self;
+    pub fn search(
+        &mut self,
+        piece: &Piece,
+        control: &Control,
+        visit: Option<Visit<'_>>,
+    ) -> ControlFlow<Halt, u64> {
+        let Self { state, isa, handover } = self;
         let mut collector = Collector {
             count: 0,
             visit,

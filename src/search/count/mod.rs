@@ -1,14 +1,16 @@
 //! Counting a board's solutions, with the work divided by its symmetries.
 
+mod halves;
 mod openings;
 #[cfg(test)]
 mod tests;
 
-use super::backtrack::Backtrack;
+use super::backtrack::{Backtrack, Isa};
 use super::{Run, Search};
 use crate::board::{Problem, Square, Symmetry};
 use crate::error::{Error, Result};
 use crate::queens::Reduced;
+use halves::Halves;
 
 /// One shard's part of a count. The count is the sum of all shards' weights, over the divisor.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,11 +34,22 @@ pub(crate) fn count(problem: &Problem, unique: bool, run: &Run) -> Result<Search
     };
     let search = Backtrack::for_board(&board)?;
 
+    let all = match Halves::would_pay(&board).then(|| Halves::new(&board)).flatten() {
+        Some(halves) => halves.count(Isa::best(), run)?,
+        None => search.count_pieces(openings::up_to_symmetry(&board), run),
+    };
     // Burnside's lemma: the orbits are the mean, over the symmetries, of the solutions that each keeps.
-    let all = search.count_pieces(openings::up_to_symmetry(&board), run);
     let kept = symmetries[1..].iter().map(|&symmetry| search.grouped(orbits(&board, symmetry)).count(run));
     let weight: Search<u128> = std::iter::once(all).chain(kept).sum();
     Ok(weight.map(|weight| Tally { weight, divisor }))
+}
+
+/// The symmetries of the open squares, the identity first. They include those of the problem.
+fn symmetries_of(board: &Reduced) -> Vec<Symmetry> {
+    let is_open = |square| board.squares.binary_search(&square).is_ok();
+    let keeps_open =
+        |symmetry: &Symmetry| board.squares.iter().all(|&square| is_open(symmetry.apply(square, board.n)));
+    Symmetry::all().filter(keeps_open).collect()
 }
 
 /// The orbits of the open squares under a symmetry of the problem, as positions in their list.

@@ -1,6 +1,6 @@
 //! The first few queens of a count, placed in just one of the ways that symmetry makes alike.
 
-use super::position;
+use super::{position, symmetries_of};
 use crate::board::{Line, Square, Symmetry};
 use crate::queens::Reduced;
 use crate::search::backtrack::Piece;
@@ -14,10 +14,7 @@ const MOST_OPENINGS: usize = 1 << 20;
 /// the symmetries permute the ways to fill the ring, and ways in one orbit have equally many
 /// completions.
 pub(super) fn up_to_symmetry(board: &Reduced) -> Vec<Piece> {
-    let is_open = |square| board.squares.binary_search(&square).is_ok();
-    let keeps_open =
-        |symmetry: &Symmetry| board.squares.iter().all(|&square| is_open(symmetry.apply(square, board.n)));
-    let symmetries: Vec<_> = Symmetry::all().filter(keeps_open).collect();
+    let symmetries = symmetries_of(board);
     if symmetries.len() == 1 || board.rows.is_empty() {
         return vec![Piece::whole()];
     }

@@ -4,10 +4,14 @@ use std::sync::{Arc, Mutex};
 use rand::RngExt;
 
 use super::count;
+use super::halves::Halves;
 use crate::board::{Problem, Square, Symmetry};
 use crate::control::{Control, Stopped};
+use crate::queens::Reduced;
 use crate::search::Run;
 use crate::search::backtrack::tests::{brute_force, random_board, seeded, shards, squares};
+use crate::search::backtrack::{Backtrack, Isa};
+use crate::search::generate;
 
 fn total(problem: &Problem, unique: bool, runs: impl IntoIterator<Item = Run>) -> u128 {
     let tallies: Vec<_> =
@@ -32,13 +36,36 @@ fn assert_agrees_with_brute_force(problem: &Problem) {
         assert_eq!(total(problem, unique, [Run::default()]), expected, "{problem:?}");
         assert_eq!(total(problem, unique, shards(3)), expected, "{problem:?}");
     }
+    if let Ok(board) = Reduced::new(problem).unwrap()
+        && board.rows.len() >= 4
+    {
+        assert_count_by_halves(&board, solutions.len() as u128);
+    }
+}
+
+/// `count` keeps this method for boards that are too large for brute force, so it is called directly.
+fn assert_count_by_halves(board: &Reduced, expected: u128) {
+    let halves = Halves::new(board).unwrap();
+    let count = |isa, run: Run| halves.count(isa, &run).unwrap().unwrap();
+    assert_eq!(count(Isa::Portable, Run::default()), expected, "{board:?}");
+    assert_eq!(shards(3).map(|run| count(Isa::best(), run)).sum::<u128>(), expected, "{board:?}");
+}
+
+#[test]
+fn halves_agree_with_backtracking() {
+    let pinned = [(14, 1), (15, 3), (20, 8), (24, 11), (33, 21), (65, 53)]
+        .map(|(n, pins)| generate::completion(n, pins, true, 0));
+    for problem in pinned.into_iter().chain([Problem::new(13), generate::diagonals(14, 3, 0)]) {
+        let board = Reduced::new(&problem.unwrap()).unwrap().unwrap();
+        assert_count_by_halves(&board, Backtrack::for_board(&board).unwrap().count(&Run::default()).unwrap());
+    }
 }
 
 #[test]
 fn empty_boards_have_the_published_counts() {
     // OEIS A000170 and A002562.
-    let all = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712];
-    let unique = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233];
+    let all = [1, 0, 0, 2, 10, 4, 40, 92, 352, 724, 2680, 14_200, 73_712, 365_596];
+    let unique = [1, 0, 0, 1, 2, 1, 6, 12, 46, 92, 341, 1787, 9233, 45_752];
     for (n, (all, unique)) in (1..).zip(all.into_iter().zip(unique)) {
         let problem = Problem::new(n).unwrap();
         assert_eq!(total(&problem, false, [Run { threads: 2, ..Run::default() }]), all);
