@@ -15,6 +15,9 @@ mod check;
 mod lang;
 mod queens;
 
+mod encode;
+mod lower;
+
 mod format;
 
 mod search;
@@ -22,6 +25,7 @@ mod search;
 pub use board::{Diagonal, Placement, Problem, Square};
 pub use check::{Fault, Faults, Solution, verify};
 pub use control::Control;
+pub use encode::{Amo, Card, Encoding, IntEncoding, Pb, Size};
 pub use error::{Error, ErrorKind, Result};
 pub use lang::{Data, Instance, Program};
 pub use model::{Int, Lit, Model, Operand, Relation};

@@ -80,6 +80,15 @@ impl Relation {
         }
     }
 
+    /// The relation after negating both sides.
+    pub(crate) fn reversed(self) -> Self {
+        match self {
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Exactly => Self::Exactly,
+        }
+    }
+
     pub(crate) fn bounds_above(self) -> bool {
         self != Self::AtLeast
     }
@@ -98,6 +107,11 @@ impl<'a> Label<'a> {
     pub const BLOCKED: &'static str = "blocked";
     /// Likewise for an excluded diagonal.
     pub const EXCLUDED: &'static str = "excluded";
+
+    /// Whether the encoding for diagonals applies.
+    pub fn is_diagonal(self) -> bool {
+        self.name.contains("diag") || self.name == "anti"
+    }
 
     pub const fn named(name: &'a str) -> Self {
         Self { name, index: None }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Int, Lit, Operand};
+use super::{Int, Lit, Operand, Term};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -118,6 +118,15 @@ impl Variables {
     /// The variables that make up a solution.
     pub fn shown(&self) -> impl Iterator<Item = Operand> {
         self.blocks().filter(|block| block.role == Role::Shown).flat_map(Block::operands)
+    }
+
+    /// Bounds on a sum, from those of its operands.
+    pub fn range(&self, terms: &[Term]) -> (i128, i128) {
+        terms.iter().fold((0, 0), |(least, most), &(coefficient, operand)| {
+            let (min, max) = self.bounds(operand);
+            let [a, b] = [min, max].map(|end| i128::from(coefficient) * i128::from(end));
+            (least + a.min(b), most + a.max(b))
+        })
     }
 
     /// The least and greatest value of an operand.
