@@ -62,7 +62,13 @@ impl Control {
         self.cancelled.iter().any(|flag| flag.load(Ordering::Relaxed)) || self.is_out_of_time()
     }
 
-    pub(crate) fn is_out_of_time(&self) -> bool {
+    pub(crate) fn reason_for_stopping(&self) -> &'static str {
+        // A solver that keeps its own clock may stop a moment early.
+        let is_late = self.time_left().is_some_and(|left| left < Duration::from_millis(50));
+        if is_late { "the time limit was reached" } else { "it was interrupted" }
+    }
+
+    fn is_out_of_time(&self) -> bool {
         self.time_left().is_some_and(|left| left.is_zero())
     }
 

@@ -27,6 +27,8 @@ pub enum ErrorKind {
     Input,
     /// The input is well formed but past a limit.
     TooLarge,
+    /// An outside answer is well formed, but breaks its problem.
+    Invalid,
     /// Output could not be written.
     Write(io::ErrorKind),
     /// A solver crashed, or gave an answer or a proof that failed its check.
@@ -63,6 +65,11 @@ impl Error {
         Self::input(format!("cannot read {}: {cause}", path.display()))
     }
 
+    pub(crate) fn with_kind(mut self, kind: ErrorKind) -> Self {
+        self.0.kind = kind;
+        self
+    }
+
     /// Prefixes the message with where it happened, such as a file name.
     pub(crate) fn within(mut self, place: impl Display) -> Self {
         self.0.message = format!("{place}: {}", self.0.message);
@@ -89,4 +96,10 @@ pub(crate) fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a 
         .min()
         .map(|(_, name)| format!("; did you mean `{name}`?"))
         .unwrap_or_default()
+}
+
+/// "1 pin" or "2 pins".
+pub(crate) fn counted<N: Display + PartialEq + From<u8>>(count: N, noun: &str) -> String {
+    let ending = if count == N::from(1) { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }

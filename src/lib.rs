@@ -1,8 +1,43 @@
 //! A constraint-model compiler for N-queens and its relatives.
+//!
+//! ```text
+//! problem ──presolve──▶ model ──lower──▶ CNF or integer program ──▶ solver, or a file
+//!    ▲                                                                   │
+//!    └───────────────── check ◀── decode ◀───────────────────────────────┘
+//! ```
+//!
+//! There are three ways to say what is asked:
+//!
+//! - a [`Problem`] is a board with pinned queens, blocked squares and excluded diagonals;
+//! - an [`Instance`] is a [`Program`] in the modelling language, with its [`Data`];
+//! - a [`Model`] is variables and constraints built in code.
+//!
+//! Each can be given to [`solve`], [`for_each_solution`], [`count`], [`explain`] and
+//! [`solve_with_proof`] with [`Options`], or written for another solver by an [`Export`]. A
+//! [`Solution`] can only come from the checker, so every one has been held against its problem.
+//!
+//! ```
+//! use queenc::{Options, Problem, Solver, Square};
+//!
+//! let pins = [Square::parse("b4", 8)?, Square::parse("d5", 8)?];
+//! let problem = Problem::new(8)?.with_pins(pins)?;
+//! let answer = queenc::solve(&problem, &Options::new().solver(Solver::Cadical))?;
+//! let solution = answer.solution().expect("Nauck's puzzle has two solutions");
+//! assert!(solution.queens().any(|queen| queen == pins[0]));
+//! # Ok::<(), queenc::Error>(())
+//! ```
+//!
+//! The default feature `cli` is the command line; a library user can leave it out. The feature
+//! `highs` embeds the HiGHS solver.
 
+// Without the command line, what only it calls is left unused.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+// In the order that data flows. Each group uses only those above it.
 mod control;
 mod error;
 mod limits;
+mod os;
 mod pages;
 mod registry;
 
@@ -15,18 +50,39 @@ mod check;
 mod lang;
 mod queens;
 
+mod compile;
+
 mod encode;
 mod lower;
 
 mod format;
 
+mod backend;
 mod search;
 
+mod solve;
+
+#[cfg(feature = "cli")]
+mod compare;
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
+pub use backend::OutsideSolver;
 pub use board::{Diagonal, Placement, Problem, Square};
-pub use check::{Fault, Faults, Solution, verify};
+pub use check::{Answer, Evidence, Fault, Faults, Outcome, Solution, verify};
+pub use compile::Subject;
 pub use control::Control;
 pub use encode::{Amo, Card, Encoding, IntEncoding, Pb, Size};
 pub use error::{Error, ErrorKind, Result};
+pub use format::answer::decode;
+pub use format::export::{Export, Format};
 pub use lang::{Data, Instance, Program};
 pub use model::{Int, Lit, Model, Operand, Relation};
 pub use queens::Numbering;
+pub use search::generate;
+pub use solve::{
+    Conflict, Count, Explanation, Freedom, Options, Part, Repair, Solver, count, explain, for_each_solution,
+    solve, solve_with_proof,
+};

@@ -24,14 +24,17 @@ pub(crate) fn require_memory(bytes: u64, what: impl std::fmt::Display) -> Result
     if bytes <= ALWAYS_THERE {
         return Ok(());
     }
-    match available_memory() {
-        Some(available) if bytes > available => Err(Error::too_large(format!(
-            "{what} needs about {} of memory, and {} is available",
-            show_bytes(bytes),
-            show_bytes(available)
-        ))),
-        _ => Ok(()),
+    require_within(bytes, available_memory().unwrap_or(u64::MAX), what)
+}
+
+pub(crate) fn require_within(bytes: u64, available: u64, what: impl std::fmt::Display) -> Result<()> {
+    if bytes > available {
+        let (needed, available) = (show_bytes(bytes), show_bytes(available));
+        return Err(Error::too_large(format!(
+            "{what} needs about {needed} of memory, and {available} is available"
+        )));
     }
+    Ok(())
 }
 
 /// The least of free memory, the container's cap and `ulimit -v`, where the system tells them.

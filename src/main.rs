@@ -1,3 +1,10 @@
 //! The `queenc` program.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CADICAL_"))
+    {
+        // SAFETY: no other thread runs yet. CaDiCaL would let these change its search.
+        unsafe { std::env::remove_var(name) };
+    }
+    queenc::cli::main()
+}

@@ -166,6 +166,11 @@ impl Problem {
         Self { pins, blocked, diagonals, other_notations: self.other_notations.clone(), ..*self }
     }
 
+    /// The same problem, asking for all n queens.
+    pub(crate) fn exactly_n(&self) -> Self {
+        Self { maximize: false, ..self.clone() }
+    }
+
     /// Whether nothing is pinned, blocked or excluded.
     pub(crate) fn is_empty_board(&self) -> bool {
         self.pins.is_empty() && self.blocked.is_empty() && self.diagonals.is_empty()

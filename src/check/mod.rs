@@ -3,12 +3,16 @@
 //! Nothing here uses presolve, the grounder or the encoders, and only this module can make a
 //! [`Solution`].
 
+mod answer;
 mod board;
 mod model;
+mod proof;
 mod solution;
 pub(crate) mod source;
 
+pub use answer::{Answer, Evidence, Outcome};
 pub use board::{Fault, Faults, verify};
 pub(crate) use board::{bytes_to_verify, verify_partial};
 pub(crate) use model::check_model;
+pub(crate) use proof::check_proof;
 pub use solution::Solution;

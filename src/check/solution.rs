@@ -44,6 +44,12 @@ impl Solution {
         Some((0..).zip(&array.values).map(|(position, &value)| (array.indices.tuple(position), value)))
     }
 
+    /// Whether it has the n queens that no placement on a plain board can beat.
+    pub(crate) fn fills_its_board(&self) -> bool {
+        self.arrays.is_none()
+            && self.placement.as_ref().is_some_and(|board| self.objective == Some(board.n().into()))
+    }
+
     pub(crate) fn arrays(&self) -> Option<&[Array]> {
         self.arrays.as_deref()
     }

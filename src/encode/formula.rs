@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::Lit;
+use crate::model::{Label, Lit};
 
 /// A growing CNF formula: a file, a solver or a tally.
 pub(crate) trait Formula {
@@ -12,6 +12,10 @@ pub(crate) trait Formula {
 
     /// A variable that nothing has used.
     fn fresh(&mut self) -> Lit;
+
+    /// Tells which constraint the next clauses and variables belong to.
+    #[inline]
+    fn begin(&mut self, _label: Label<'_>) {}
 
     /// Adds `!a | !b` for every pair. Sinks override it to avoid quadratic work.
     #[inline]

@@ -100,7 +100,9 @@ impl Encoding {
 
     pub(crate) fn validate(&self) -> Result<()> {
         match self.group_size {
-            Some(size @ 0..2) => Err(Error::input(format!("a group size of {size} is too small; the least is 2"))),
+            Some(size @ 0..2) => {
+                Err(Error::input(format!("a group size of {size} is too small; the least is 2")))
+            }
             _ => Ok(()),
         }
     }
@@ -142,7 +144,13 @@ impl Encoding {
         }
     }
 
-    fn count_near_an_end(&self, formula: &mut impl Formula, lits: &[Lit], least: i64, most: i64) -> Result<()> {
+    fn count_near_an_end(
+        &self,
+        formula: &mut impl Formula,
+        lits: &[Lit],
+        least: i64,
+        most: i64,
+    ) -> Result<()> {
         let len = lits.len() as i64;
         let negated = || lits.iter().map(|&lit| !lit).collect::<Vec<_>>();
         match least {
@@ -182,7 +190,13 @@ impl Encoding {
         Ok(())
     }
 
-    fn sum_at_most(&self, formula: &mut impl Formula, mut sum: WeightedSum, bound: i128, when: Option<Lit>) -> Result<()> {
+    fn sum_at_most(
+        &self,
+        formula: &mut impl Formula,
+        mut sum: WeightedSum,
+        bound: i128,
+        when: Option<Lit>,
+    ) -> Result<()> {
         let room = bound - sum.constant;
         if room < 0 {
             return formula.add(when.map(|when| !when).as_slice());

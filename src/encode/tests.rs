@@ -61,7 +61,8 @@ fn counts_match_their_truth_tables() {
         }
         let mut formula = Clauses::over(len);
         encoding.count(&mut formula, &inputs(len), relation, bound, None).unwrap();
-        let expected = |values: &[bool]| relation.holds(values.iter().filter(|&&on| on).count() as i64, bound);
+        let expected =
+            |values: &[bool]| relation.holds(values.iter().filter(|&&on| on).count() as i64, bound);
         assert_truth_table(&formula, len, expected, &format!("{encoding:?}: {relation:?} {bound} of {len}"));
     }
 }
@@ -79,7 +80,12 @@ fn counts_allow_conditions_and_repeated_or_opposite_literals() {
             let count = lits.iter().filter(|lit| lit.holds_in(values)).count() as i64;
             when.is_some_and(|when| !when.holds_in(values)) || relation.holds(count, bound)
         };
-        assert_truth_table(&formula, 5, expected, &format!("{encoding:?}: {lits:?} {relation:?} {bound} {when:?}"));
+        assert_truth_table(
+            &formula,
+            5,
+            expected,
+            &format!("{encoding:?}: {lits:?} {relation:?} {bound} {when:?}"),
+        );
     }
 }
 
@@ -87,7 +93,10 @@ fn counts_allow_conditions_and_repeated_or_opposite_literals() {
 fn weighted_sums_match_their_truth_tables() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(2);
     for (&pb, relation, scale, _) in iproduct!(Pb::ALL, RELATIONS, [2, 9, 1 << 40], 0..60) {
-        let terms = random_lits(&mut rng, 7).into_iter().map(|lit| (rng.random_range(-scale..=scale), lit)).collect_vec();
+        let terms = random_lits(&mut rng, 7)
+            .into_iter()
+            .map(|lit| (rng.random_range(-scale..=scale), lit))
+            .collect_vec();
         let reachable: i128 = terms.iter().filter(|_| rng.random()).map(|&(weight, _)| weight).sum();
         let bound = reachable + rng.random_range(-1..=1);
         let when = random_lits(&mut rng, 7).get(7).copied();
@@ -112,7 +121,11 @@ fn long_counts_hold_at_their_bound() {
         formula.clauses.iter().for_each(|clause| solver.add_clause(clause.iter().map(|lit| lit.to_dimacs())));
         for on in bound - 1..=bound + 1 {
             let scattered = (0..len).map(|at| Lit::positive(at * 7 % len).signed(at < on).to_dimacs());
-            assert_eq!(solver.solve_with(scattered), Some(relation.holds(on, bound)), "{card} {relation:?} {on}/{len}");
+            assert_eq!(
+                solver.solve_with(scattered),
+                Some(relation.holds(on, bound)),
+                "{card} {relation:?} {on}/{len}"
+            );
         }
     }
 }
@@ -150,20 +163,29 @@ fn sizes_match_their_closed_formulas() {
     }
     // Batcher's merge sort of 16 has 63 comparators of three clauses, and a cut-off one no more.
     assert!(size(Encoding::new().card(Card::Network), 16, 8).0 <= 3 * 63 + 1);
-    assert!(size(Encoding::new().card(Card::Modulo), 400, 200) < size(Encoding::new().card(Card::Totalizer), 400, 200));
+    assert!(
+        size(Encoding::new().card(Card::Modulo), 400, 200)
+            < size(Encoding::new().card(Card::Totalizer), 400, 200)
+    );
 }
 
 #[test]
 fn unit_propagation_enforces_a_reached_count() {
     for encoding in counting_encodings().into_iter().filter(|encoding| encoding.card != Card::Modulo) {
-        for (len, bound, relation) in [(20, 1, Relation::AtMost), (7, 3, Relation::AtMost), (7, 2, Relation::AtLeast)] {
+        for (len, bound, relation) in
+            [(20, 1, Relation::AtMost), (7, 3, Relation::AtMost), (7, 2, Relation::AtLeast)]
+        {
             let mut formula = Clauses::over(len);
             encoding.count(&mut formula, &inputs(len), relation, bound, None).unwrap();
-            let (sign, allowed) = if relation == Relation::AtMost { (true, bound) } else { (false, i64::from(len) - bound) };
+            let (sign, allowed) =
+                if relation == Relation::AtMost { (true, bound) } else { (false, i64::from(len) - bound) };
             let lits = inputs(len).into_iter().map(|lit| lit.signed(sign)).collect_vec();
             for chosen in lits.iter().copied().combinations(allowed as usize) {
                 let known = propagate(&formula, chosen.clone()).unwrap();
-                assert!(lits.iter().all(|lit| chosen.contains(lit) || known.contains(&!*lit)), "{encoding:?} {chosen:?}");
+                assert!(
+                    lits.iter().all(|lit| chosen.contains(lit) || known.contains(&!*lit)),
+                    "{encoding:?} {chosen:?}"
+                );
             }
         }
     }
@@ -174,13 +196,19 @@ fn unit_propagation_enforces_a_weighted_sum() {
     let terms = [7, 5, 4, 4, 3, 2, 1].into_iter().zip(inputs(7)).collect_vec();
     for pb in [Pb::Gte, Pb::Bdd] {
         let mut formula = Clauses::over(7);
-        Encoding::new().pb(pb).sum(&mut formula, &WeightedSum::new(0, terms.clone()), Relation::AtMost, 12, None).unwrap();
+        Encoding::new()
+            .pb(pb)
+            .sum(&mut formula, &WeightedSum::new(0, terms.clone()), Relation::AtMost, 12, None)
+            .unwrap();
         for chosen in terms.iter().copied().powerset() {
             let used: i128 = chosen.iter().map(|&(weight, _)| weight).sum();
             let known = propagate(&formula, chosen.iter().map(|&(_, lit)| lit).collect());
             assert_eq!(known.is_some(), used <= 12, "{pb} {chosen:?}");
             let mut too_heavy = terms.iter().filter(|term| !chosen.contains(term) && used + term.0 > 12);
-            assert!(known.is_none_or(|known| too_heavy.all(|&(_, lit)| known.contains(&!lit))), "{pb} {chosen:?}");
+            assert!(
+                known.is_none_or(|known| too_heavy.all(|&(_, lit)| known.contains(&!lit))),
+                "{pb} {chosen:?}"
+            );
         }
     }
 }

@@ -1,5 +1,7 @@
 //! File formats, read or written.
 
+pub(crate) mod answer;
 pub(crate) mod columns;
 pub(crate) mod draw;
+pub(crate) mod export;
 pub(crate) mod read;

@@ -88,6 +88,10 @@ impl Instance {
         u32::try_from(rows.len()).ok().filter(|&n| n > 0 && rows.len() == columns.len())
     }
 
+    pub(crate) fn has_objective(&self) -> bool {
+        self.program.tree().goal.is_some()
+    }
+
     /// The constraint model. With `break_symmetry` it keeps one solution of each orbit, under the
     /// declared symmetries that keep the pins and blocked squares.
     pub(crate) fn ground(&self, break_symmetry: bool, control: &Control) -> Result<Model> {

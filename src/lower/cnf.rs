@@ -30,7 +30,12 @@ pub(crate) struct Lowering {
 impl<'m> Cnf<'m> {
     /// Counts the formula without building it, and refuses one that is past the limits or that
     /// `fits` objects to.
-    pub fn new(model: &'m Model, encoding: Encoding, control: &Control, fits: impl Fn(Size) -> Result<()>) -> Result<Self> {
+    pub fn new(
+        model: &'m Model,
+        encoding: Encoding,
+        control: &Control,
+        fits: impl Fn(Size) -> Result<()>,
+    ) -> Result<Self> {
         let admit = |size: Size| {
             if size.variables > limits::VARIABLES || size.clauses > limits::CLAUSES {
                 return Err(Error::too_large(format!(
@@ -43,13 +48,16 @@ impl<'m> Cnf<'m> {
         };
         // No encoding helps if the model's own variables are too many, and counting them takes long.
         let variables = model.variables.booleans();
-        admit(Size::over(variables)).map_err(|error| error.within(format!("a formula of over {variables} variables is too large")))?;
+        admit(Size::over(variables))
+            .map_err(|error| error.within(format!("a formula of over {variables} variables is too large")))?;
 
         let cnf = Self::measured(model, encoding, control)?;
         let Err(refusal) = admit(cnf.size) else { return Ok(cnf) };
         let smallest = Encoding::new().amo(Amo::Product);
         let advice = match Self::measured(model, smallest, control) {
-            Ok(Self { size, .. }) if admit(size).is_ok() => format!("`--amo product` would fit, with {} clauses", size.clauses),
+            Ok(Self { size, .. }) if admit(size).is_ok() => {
+                format!("`--amo product` would fit, with {} clauses", size.clauses)
+            }
             _ => "no other encoding would fit".to_owned(),
         };
         let Size { variables, clauses, .. } = cnf.size;
@@ -70,7 +78,8 @@ impl<'m> Cnf<'m> {
 
     /// Sends every clause to `formula`, whose first fresh variable must follow the layout's.
     pub fn write(&self, formula: &mut impl Formula, control: &Control) -> Result<Lowering> {
-        let mut lowering = Lowering { layout: self.layout.clone(), encoding: self.encoding, value_lits: HashMap::new() };
+        let mut lowering =
+            Lowering { layout: self.layout.clone(), encoding: self.encoding, value_lits: HashMap::new() };
         for integer in self.layout.integers() {
             integer.define(formula, &self.encoding)?;
         }
@@ -81,7 +90,9 @@ impl<'m> Cnf<'m> {
             if sent.is_multiple_of(16) {
                 control.proceed()?;
             }
-            lowering.encoding = if label.is_diagonal() { self.encoding.for_diagonals() } else { self.encoding };
+            lowering.encoding =
+                if label.is_diagonal() { self.encoding.for_diagonals() } else { self.encoding };
+            formula.begin(label);
             lowering.add(formula, constraint)
         })?;
         lowering.encoding = self.encoding;
@@ -93,8 +104,12 @@ impl Lowering {
     pub fn add(&mut self, formula: &mut impl Formula, constraint: Constraint<'_>) -> Result<()> {
         match constraint {
             Constraint::Clause(lits) => formula.add(lits),
-            Constraint::Count { lits, relation, bound } => self.encoding.count(formula, lits, relation, bound, None),
-            Constraint::Linear { terms: &[(coefficient, Operand::Int(int))], relation, bound, when } if coefficient != 0 => {
+            Constraint::Count { lits, relation, bound } => {
+                self.encoding.count(formula, lits, relation, bound, None)
+            }
+            Constraint::Linear { terms: &[(coefficient, Operand::Int(int))], relation, bound, when }
+                if coefficient != 0 =>
+            {
                 self.restrict(formula, int, coefficient, relation, bound, when)
             }
             Constraint::Linear { terms, relation, bound, when } => {
@@ -132,7 +147,11 @@ impl Lowering {
         if relation.bounds_below() {
             least = least.max(-(-bound).div_euclid(coefficient));
         }
-        let clauses = if least > most { vec![vec![]] } else { [integer.at_least(least), integer.at_most(most)].concat() };
+        let clauses = if least > most {
+            vec![vec![]]
+        } else {
+            [integer.at_least(least), integer.at_most(most)].concat()
+        };
         clauses.into_iter().try_for_each(|mut clause| {
             clause.extend(when.map(|when| !when));
             formula.add(&clause)

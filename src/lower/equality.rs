@@ -11,7 +11,9 @@ pub(super) fn compared_for_equality(model: &Model) -> Result<Vec<bool>> {
     if !compared.is_empty() {
         model.replay(&mut |_, constraint| {
             match constraint {
-                Constraint::AllDifferent(shifted) => shifted.iter().for_each(|(int, _)| compared[int.0 as usize] = true),
+                Constraint::AllDifferent(shifted) => {
+                    shifted.iter().for_each(|(int, _)| compared[int.0 as usize] = true)
+                }
                 Constraint::Equals { int, .. } => compared[int.0 as usize] = true,
                 _ => {}
             }
@@ -35,7 +37,9 @@ pub(super) fn for_each_value(
     let pairs = pairs.fold(0, u64::saturating_add);
     if pairs > ALL_DIFFERENT_PAIRS {
         let limit = ALL_DIFFERENT_PAIRS;
-        return Err(Error::too_large(format!("`all_different` over {pairs} possible values is past the limit of {limit}")));
+        return Err(Error::too_large(format!(
+            "`all_different` over {pairs} possible values is past the limit of {limit}"
+        )));
     }
     let takers = shifted.iter().flat_map(|&(int, offset)| {
         let (min, max) = bounds(int);

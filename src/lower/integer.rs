@@ -38,7 +38,8 @@ impl Integer {
     }
 
     pub fn read(self, booleans: &[bool]) -> i64 {
-        let above: i128 = self.weighted_lits().filter(|(_, lit)| lit.holds_in(booleans)).map(|(weight, _)| weight).sum();
+        let above: i128 =
+            self.weighted_lits().filter(|(_, lit)| lit.holds_in(booleans)).map(|(weight, _)| weight).sum();
         i64::try_from(i128::from(self.min) + above).unwrap_or(i64::MAX)
     }
 

@@ -35,8 +35,9 @@ impl Layout {
                 (chosen, _) => chosen,
             };
             let width = Integer::width(encoding, min, max);
-            require_variables(next.saturating_add(width.saturating_mul(block.len().into())))
-                .map_err(|error| error.within(format!("`{}` is too large for `--int {encoding}`", block.name)))?;
+            require_variables(next.saturating_add(width.saturating_mul(block.len().into()))).map_err(
+                |error| error.within(format!("`{}` is too large for `--int {encoding}`", block.name)),
+            )?;
             for _ in 0..block.len() {
                 integers.push(Integer { encoding, min, max, first: next as u32 });
                 next += width;
@@ -84,4 +85,3 @@ impl Layout {
         Assignment { booleans: values, integers }
     }
 }
-

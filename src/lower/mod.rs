@@ -11,4 +11,4 @@ pub(crate) use cnf::{Cnf, Lowering};
 pub(crate) use integer::Integer;
 pub(crate) use layout::Layout;
 pub(crate) use objective::Cost;
-pub(crate) use program::{Program, Row};
+pub(crate) use program::Program;

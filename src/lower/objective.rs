@@ -11,7 +11,7 @@ use crate::model::{Constraint, Lit, Model, Objective, Operand, Relation, Term};
 #[derive(Debug)]
 pub(crate) struct Cost {
     /// No solution costs less.
-    pub least: i128,
+    least: i128,
     /// -1 if the objective is maximised, else 1.
     sign: i64,
     constant: i64,
@@ -21,7 +21,10 @@ pub(crate) struct Cost {
 #[derive(Debug)]
 enum Form {
     /// Each list says the same: the cost is at least its constant plus `weight` for each true literal.
-    Counts { weight: i128, counts: Vec<Count> },
+    Counts {
+        weight: i128,
+        counts: Vec<Count>,
+    },
     Linear(Vec<Term>),
 }
 
@@ -33,9 +36,15 @@ struct Count {
 }
 
 impl Cost {
-    pub fn new(model: &Model, objective: &Objective, lowering: &Lowering, formula: &mut impl Formula) -> Result<Self> {
+    pub fn new(
+        model: &Model,
+        objective: &Objective,
+        lowering: &Lowering,
+        formula: &mut impl Formula,
+    ) -> Result<Self> {
         let sign = if objective.maximize { -1 } else { 1 };
-        let terms: Vec<Term> = objective.terms.iter().map(|&(coefficient, operand)| (sign * coefficient, operand)).collect();
+        let terms: Vec<Term> =
+            objective.terms.iter().map(|&(coefficient, operand)| (sign * coefficient, operand)).collect();
         let constant = sign * objective.constant;
         let sum = lowering.layout.sum(constant, &terms);
         let has_integers = terms.iter().any(|(_, operand)| matches!(operand, Operand::Int(_)));
@@ -50,19 +59,28 @@ impl Cost {
         Ok(Self { least, sign, constant, form })
     }
 
-    /// The cost of a solution with this objective value.
-    pub fn of(&self, objective: i64) -> i128 {
-        i128::from(self.sign) * i128::from(objective)
+    /// A value that the objective cannot beat.
+    pub fn ideal(&self) -> i64 {
+        self.sign * self.least as i64
     }
 
-    /// A literal that keeps the cost at or below `bound`.
-    pub fn at_most(&mut self, lowering: &mut Lowering, formula: &mut impl Formula, bound: i128) -> Result<Lit> {
+    /// A literal that keeps the objective at `value` or better.
+    pub fn as_good_as(
+        &mut self,
+        lowering: &mut Lowering,
+        formula: &mut impl Formula,
+        value: i64,
+    ) -> Result<Lit> {
+        let bound = i128::from(self.sign * value);
         let when = formula.fresh();
         match &mut self.form {
             _ if bound < self.least => formula.add(&[!when])?,
             Form::Linear(terms) => {
                 let bound = (bound - i128::from(self.constant)) as i64;
-                lowering.add(formula, Constraint::Linear { terms, relation: Relation::AtMost, bound, when: Some(when) })?;
+                lowering.add(
+                    formula,
+                    Constraint::Linear { terms, relation: Relation::AtMost, bound, when: Some(when) },
+                )?;
             }
             Form::Counts { weight, counts } => {
                 for count in counts {
@@ -71,7 +89,13 @@ impl Cost {
                         let enforcing = count.totalizer.bound(formula, Relation::AtMost, allowed)?;
                         enforcing.into_iter().try_for_each(|lit| formula.add(&[!when, lit]))?;
                     } else {
-                        lowering.encoding.count(formula, &count.lits, Relation::AtMost, allowed as i64, Some(when))?;
+                        lowering.encoding.count(
+                            formula,
+                            &count.lits,
+                            Relation::AtMost,
+                            allowed as i64,
+                            Some(when),
+                        )?;
                     }
                 }
             }
@@ -93,8 +117,10 @@ fn counts(model: &Model, sum: &WeightedSum, weight: i128, formula: &mut impl For
     let rewarded: HashSet<Lit> = sum.terms.iter().map(|&(_, lit)| !lit).collect();
     let mut partitions = [(rewarded.clone(), Vec::new()), (rewarded, Vec::new())];
     model.replay(&mut |_, constraint| {
-        if let Constraint::Count { lits, relation: Relation::AtMost | Relation::Exactly, bound: 1 } = constraint
-            && let Some((free, groups)) = partitions.iter_mut().find(|(free, _)| lits.iter().all(|lit| free.contains(lit)))
+        if let Constraint::Count { lits, relation: Relation::AtMost | Relation::Exactly, bound: 1 } =
+            constraint
+            && let Some((free, groups)) =
+                partitions.iter_mut().find(|(free, _)| lits.iter().all(|lit| free.contains(lit)))
         {
             let group: Vec<Lit> = lits.iter().copied().filter(|lit| free.remove(lit)).collect();
             groups.extend((!group.is_empty()).then_some(group));

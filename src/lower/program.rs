@@ -5,7 +5,9 @@ use itertools::Itertools;
 use super::equality::{compared_for_equality, for_each_value};
 use crate::encode::Size;
 use crate::error::{Error, Result};
-use crate::model::{Assignment, Constraint, Int, Label, Lit, Model, Objective, Operand, Relation, Term, require_variables};
+use crate::model::{
+    Assignment, Constraint, Int, Label, Lit, Model, Objective, Operand, Relation, Term, require_variables,
+};
 
 /// The columns are the model's Booleans, then its integers, then a 0/1 indicator for each value
 /// of each integer that is compared for equality.
@@ -96,15 +98,25 @@ impl<'m> Program<'m> {
                 "the number {number} is past 10^9, where integer-programming solvers round; use a SAT solver"
             ))),
         };
-        self.model.variables.blocks().map(|block| block.domain.bounds()).try_for_each(|(min, max)| small(min).and(small(max)))?;
-        self.objective().iter().flat_map(|(_, sum)| &sum.terms).try_for_each(|&(coefficient, _)| small(coefficient))?;
+        self.model
+            .variables
+            .blocks()
+            .map(|block| block.domain.bounds())
+            .try_for_each(|(min, max)| small(min).and(small(max)))?;
+        self.objective()
+            .iter()
+            .flat_map(|(_, sum)| &sum.terms)
+            .try_for_each(|&(coefficient, _)| small(coefficient))?;
         self.rows(&mut |row| row.terms.iter().try_for_each(|&(coefficient, _)| small(coefficient)))
     }
 
     /// The model's values, from those of the columns.
     pub fn decode(&self, values: &[i64]) -> Assignment {
         let (booleans, rest) = values.split_at(self.booleans as usize);
-        Assignment { booleans: booleans.iter().map(|&value| value == 1).collect(), integers: rest[..self.indicators.len()].to_vec() }
+        Assignment {
+            booleans: booleans.iter().map(|&value| value == 1).collect(),
+            integers: rest[..self.indicators.len()].to_vec(),
+        }
     }
 
     /// Sends every row to `sink`, in the same order every time.
@@ -133,7 +145,9 @@ impl<'m> Program<'m> {
         self.model.replay(&mut |label, constraint| match constraint {
             Constraint::Clause(lits) => send(label, sum.count(lits), Relation::AtLeast, 1),
             Constraint::Count { lits, relation, bound } => send(label, sum.count(lits), relation, bound),
-            Constraint::Linear { terms, relation, bound, when: None } => send(label, self.gather(&mut sum, terms), relation, bound),
+            Constraint::Linear { terms, relation, bound, when: None } => {
+                send(label, self.gather(&mut sum, terms), relation, bound)
+            }
             Constraint::Linear { terms, relation, bound, when: Some(when) } => {
                 // When the condition is false, the bound moves just far enough to allow anything.
                 let (least, most) = self.model.variables.range(terms);
@@ -151,7 +165,9 @@ impl<'m> Program<'m> {
             Constraint::AllDifferent(shifted) => {
                 let bounds = |int: Int| self.model.variables.bounds(int.into());
                 for_each_value(shifted, bounds, |takers, relation| {
-                    sum.terms.extend(takers.iter().filter_map(|&(int, value)| Some((1, self.indicator(int, value)?))));
+                    sum.terms.extend(
+                        takers.iter().filter_map(|&(int, value)| Some((1, self.indicator(int, value)?))),
+                    );
                     send(Label::named(label.name), &mut sum, relation, 1)
                 })
             }
@@ -200,7 +216,8 @@ impl Expression {
     fn merge(&mut self) {
         if !self.terms.is_sorted_by(|a, b| a.1 < b.1) {
             let sorted = self.terms.drain(..).sorted_unstable_by_key(|&(_, column)| column);
-            self.terms.extend(sorted.coalesce(|a, b| if a.1 == b.1 { Ok((a.0 + b.0, a.1)) } else { Err((a, b)) }));
+            self.terms
+                .extend(sorted.coalesce(|a, b| if a.1 == b.1 { Ok((a.0 + b.0, a.1)) } else { Err((a, b)) }));
         }
         self.terms.retain(|&(coefficient, _)| coefficient != 0);
     }

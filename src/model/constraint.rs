@@ -98,6 +98,13 @@ impl Relation {
     }
 }
 
+impl Objective {
+    /// The value `steps` better than `value`.
+    pub fn improved(&self, value: i64, steps: i64) -> i64 {
+        if self.maximize { value + steps } else { value - steps }
+    }
+}
+
 impl<'a> Label<'a> {
     /// Gives an internal variable its meaning. It rules out no solution, so it is never to blame.
     pub const DEFINITION: Self = Self::named("");

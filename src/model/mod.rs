@@ -3,6 +3,7 @@
 mod builder;
 mod constraint;
 mod literal;
+mod shuffle;
 mod store;
 mod values;
 mod variables;
@@ -12,8 +13,9 @@ use std::sync::Arc;
 pub use constraint::Relation;
 pub(crate) use constraint::{Constraint, Generator, Label, Objective, Sink, Term};
 pub use literal::{Int, Lit, Operand};
+pub(crate) use shuffle::Shuffle;
 pub(crate) use values::{Array, Assignment};
-pub(crate) use variables::{Block, Domain, Indices, Role, Variables, require_variables};
+pub(crate) use variables::{Domain, Indices, Role, Variables, require_variables};
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -75,6 +77,19 @@ impl Model {
 
     pub(crate) fn objective(&self) -> Option<&Objective> {
         self.objective.as_ref()
+    }
+
+    /// The same model, with no objective.
+    pub(crate) fn without_objective(mut self) -> Self {
+        self.objective = None;
+        self
+    }
+
+    /// The same variables under only the constraints that `keep` accepts, with no objective.
+    pub(crate) fn filtered(&self, keep: impl Fn(Label<'_>) -> bool) -> Result<Self> {
+        let mut kept = Self { variables: self.variables.clone(), ..Self::default() };
+        self.replay(&mut |label, constraint| if keep(label) { kept.add(label, constraint) } else { Ok(()) })?;
+        Ok(kept)
     }
 
     /// Sends every constraint to `sink`, in the same order every time.

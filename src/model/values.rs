@@ -1,6 +1,6 @@
 //! Values of variables: by number as solvers give them, and by name as users read them.
 
-use super::{Domain, Indices, Operand, Role, Term, Variables};
+use super::{Domain, Indices, Model, Operand, Role, Term, Variables};
 
 /// A value for every variable of a model, by number.
 #[derive(Debug, Clone, Default)]
@@ -20,6 +20,13 @@ pub(crate) struct Array {
 }
 
 impl Assignment {
+    /// For a model with no integers, the Booleans numbered in `on` true and all others false.
+    pub fn with_only(model: &Model, on: &[u32]) -> Self {
+        let mut booleans = vec![false; model.variables.booleans() as usize];
+        on.iter().for_each(|&number| booleans[number as usize] = true);
+        Self { booleans, integers: Vec::new() }
+    }
+
     pub fn value(&self, operand: Operand) -> i64 {
         match operand {
             Operand::Lit(lit) => lit.holds_in(&self.booleans).into(),

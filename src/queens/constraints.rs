@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Reduced;
+use super::{Contradiction, Frame, Reduced};
 use crate::board::{Diagonal, Problem, Square};
 use crate::error::{Error, Result};
 use crate::model::{
@@ -36,10 +36,36 @@ pub(crate) fn whole_model(problem: &Problem, numbering: Numbering) -> Result<Mod
 /// The model of what presolve left, with a variable for each of `reduced.squares`, in that order.
 /// The caller may have put them in any order.
 pub(crate) fn reduced_model(reduced: Arc<Reduced>) -> Result<Model> {
-    let tuples = reduced.squares.iter().flat_map(|square| [square.row, square.col].map(i64::from));
-    let indices = Indices::Listed { arity: 2, tuples: Arc::new(tuples.collect()) };
+    let indices = listed(&reduced.squares);
     let fixed_queens = reduced.maximize.then_some(reduced.fixed.len() as i64);
     model_over(indices, OpenSquares::new(reduced), fixed_queens)
+}
+
+/// For a problem that presolve refutes, a small model that shows why, with the queens it takes as given.
+pub(crate) fn refuted_model(problem: &Problem) -> Result<(Model, Vec<Square>)> {
+    let (pins, most) = match Frame::new(problem) {
+        Err(Contradiction::PinsAttack(a, b, _)) => (vec![a, b], 1),
+        Err(Contradiction::PinBlocked(pin) | Contradiction::PinExcluded(pin, _)) => (vec![pin], 0),
+        Err(Contradiction::NoFreeSquare(..)) => (vec![], -1),
+        Ok(frame) => {
+            return Ok((reduced_model(Arc::new(Reduced::unforced(&frame)?))?, problem.pins().to_vec()));
+        }
+    };
+    let mut model = Model::new();
+    model.variables.declare("q", Role::Shown, Domain::Boolean, listed(&pins))?;
+    let lits = &(0..pins.len() as u32).map(Lit::positive).collect::<Vec<_>>();
+    model.add(
+        Label::named(Label::PIN),
+        Constraint::Count { lits, relation: Relation::AtLeast, bound: pins.len() as i64 },
+    )?;
+    model
+        .add(Label::named("conflict"), Constraint::Count { lits, relation: Relation::AtMost, bound: most })?;
+    Ok((model, Vec::new()))
+}
+
+fn listed(squares: &[Square]) -> Indices {
+    let tuples = squares.iter().flat_map(|square| [square.row, square.col].map(i64::from));
+    Indices::Listed { arity: 2, tuples: Arc::new(tuples.collect()) }
 }
 
 fn model_over(
@@ -171,6 +197,19 @@ impl Generator for OpenSquares {
                 let len = rest.partition_point(|&lit| line_of(&self.reduced, direction, lit) == line);
                 send_line(sink, Label::indexed(direction.0, line), &rest[..len], self.reduced.maximize)?;
                 rest = &rest[len..];
+            }
+        }
+        if !self.reduced.maximize {
+            let required = [&self.reduced.rows, &self.reduced.columns];
+            for ((direction, sorted), lines) in DIRECTIONS.into_iter().zip(&self.sorted).zip(required) {
+                for line in lines.iter().map(|&line| i64::from(line)) {
+                    if sorted
+                        .binary_search_by_key(&line, |&lit| line_of(&self.reduced, direction, lit))
+                        .is_err()
+                    {
+                        send_line(sink, Label::indexed(direction.0, line), &[], false)?;
+                    }
+                }
             }
         }
         Ok(())

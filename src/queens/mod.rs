@@ -5,6 +5,6 @@ mod frame;
 mod presolve;
 
 pub use constraints::Numbering;
-pub(crate) use constraints::{reduced_model, whole_model};
+pub(crate) use constraints::{reduced_model, refuted_model, whole_model};
 pub(crate) use frame::{Contradiction, Frame};
 pub(crate) use presolve::Reduced;

@@ -33,6 +33,13 @@ impl Reduced {
     }
 
     pub fn within(frame: &Frame<'_>) -> Result<Result<Self, Contradiction>> {
+        let reduced = Self::unforced(frame)?;
+        // When maximising, a line may stay empty, so its last square is no obligation.
+        Ok(if reduced.maximize { Ok(reduced) } else { reduced.place_forced() })
+    }
+
+    /// The open squares before any queen is forced, so a line may have one square or none.
+    pub(super) fn unforced(frame: &Frame<'_>) -> Result<Self> {
         let problem = frame.problem();
         let open = frame.open_count();
         if open > OPEN_ROWS {
@@ -59,8 +66,7 @@ impl Reduced {
                 limits::require_memory(expected * 48, format!("a model of about {expected} open squares"))?;
             }
         }
-        // When maximising, a line may stay empty, so its last square is no obligation.
-        Ok(if reduced.maximize { Ok(reduced) } else { reduced.place_forced() })
+        Ok(reduced)
     }
 
     /// The fixed queens, and those on the open squares at the given positions.

@@ -3,7 +3,7 @@
 pub(crate) mod backtrack;
 pub(crate) mod construct;
 pub(crate) mod count;
-pub(crate) mod generate;
+pub mod generate;
 mod local;
 pub(crate) mod min_conflicts;
 mod shard;

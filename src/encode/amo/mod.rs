@@ -42,7 +42,12 @@ registry! {
 
 impl Amo {
     /// `lits` has two literals or more.
-    pub(super) fn encode(self, formula: &mut impl Formula, lits: &[Lit], group_size: Option<u32>) -> Result<()> {
+    pub(super) fn encode(
+        self,
+        formula: &mut impl Formula,
+        lits: &[Lit],
+        group_size: Option<u32>,
+    ) -> Result<()> {
         let group = |usual: usize| group_size.map_or(usual, |size| size as usize);
         match self {
             Self::Auto if lits.len() <= 16 => formula.forbid_pairs(lits),

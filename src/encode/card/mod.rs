@@ -57,7 +57,9 @@ impl Card {
         let enforcing: Vec<Lit> = match self {
             Self::Sequential => from_unary(sequential::count(formula, lits, outputs, relation)?),
             Self::Network => from_unary(network::count(formula, lits, outputs, relation)?),
-            Self::Auto if bound > TOTALIZER_BOUND => from_unary(network::count(formula, lits, outputs, relation)?),
+            Self::Auto if bound > TOTALIZER_BOUND => {
+                from_unary(network::count(formula, lits, outputs, relation)?)
+            }
             Self::Auto | Self::Totalizer => Totalizer::new(lits).bound(formula, relation, bound)?,
             Self::Modulo => {
                 return match when {

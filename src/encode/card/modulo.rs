@@ -10,7 +10,12 @@ use crate::encode::Formula;
 use crate::error::Result;
 use crate::model::{Lit, Relation};
 
-pub(super) fn encode(formula: &mut dyn Formula, lits: &[Lit], relation: Relation, bound: usize) -> Result<()> {
+pub(super) fn encode(
+    formula: &mut dyn Formula,
+    lits: &[Lit],
+    relation: Relation,
+    bound: usize,
+) -> Result<()> {
     if relation.bounds_above() {
         at_most(formula, lits, bound)?;
     }
@@ -91,5 +96,6 @@ impl Tree<'_> {
 /// Each way to add two unary numbers, from 0 + 0: the sum, and the negated digits that give it.
 fn sums<'a>(left: &'a [Lit], right: &'a [Lit]) -> impl Iterator<Item = (usize, [Option<Lit>; 2])> + 'a {
     let short_of = |digits: &[Lit], value: usize| value.checked_sub(1).map(|digit| !digits[digit]);
-    iproduct!(0..=left.len(), 0..=right.len()).map(move |(a, b)| (a + b, [short_of(left, a), short_of(right, b)]))
+    iproduct!(0..=left.len(), 0..=right.len())
+        .map(move |(a, b)| (a + b, [short_of(left, a), short_of(right, b)]))
 }

@@ -8,7 +8,12 @@ use crate::error::Result;
 use crate::model::{Lit, Relation};
 
 /// The first `outputs` digits of the unary count of `lits`, with the clauses that `relation` needs.
-pub(super) fn count(formula: &mut dyn Formula, lits: &[Lit], outputs: usize, relation: Relation) -> Result<Vec<Lit>> {
+pub(super) fn count(
+    formula: &mut dyn Formula,
+    lits: &[Lit],
+    outputs: usize,
+    relation: Relation,
+) -> Result<Vec<Lit>> {
     Network { formula, relation }.sort(lits, outputs)
 }
 
@@ -34,7 +39,8 @@ impl Network<'_> {
             ([], only) | (only, []) => sorted.extend(only),
             (&[a], &[b]) => self.compare(a, b, &mut sorted, outputs)?,
             _ => {
-                let every_other = |lits: &[Lit], from| lits.iter().copied().skip(from).step_by(2).collect_vec();
+                let every_other =
+                    |lits: &[Lit], from| lits.iter().copied().skip(from).step_by(2).collect_vec();
                 let odd = self.merge(&every_other(left, 0), &every_other(right, 0), outputs / 2 + 1)?;
                 let even = self.merge(&every_other(left, 1), &every_other(right, 1), outputs / 2)?;
                 sorted.push(odd[0]);

@@ -5,7 +5,12 @@ use crate::error::Result;
 use crate::model::{Lit, Relation};
 
 /// The first `outputs` digits of the unary count of `lits`, with the clauses that `relation` needs.
-pub(super) fn count(formula: &mut dyn Formula, lits: &[Lit], outputs: usize, relation: Relation) -> Result<Vec<Lit>> {
+pub(super) fn count(
+    formula: &mut dyn Formula,
+    lits: &[Lit],
+    outputs: usize,
+    relation: Relation,
+) -> Result<Vec<Lit>> {
     let mut before = vec![lits[0]];
     let mut clause = Vec::new();
     let mut add = |formula: &mut dyn Formula, lits: [Option<Lit>; 3]| {

@@ -36,7 +36,8 @@ fn add_bits(formula: &mut dyn Formula, inputs: &[Lit]) -> Result<(Lit, Lit)> {
         // The carry is settled by two true inputs, or by all but one being false.
         if let 1 | 2 = ones {
             let deciding = unless().enumerate().filter(|&(position, _)| chosen(position) == (ones == 2));
-            formula.add(&deciding.map(|(_, lit)| lit).chain([carry.signed(ones == 2)]).collect::<Vec<_>>())?;
+            formula
+                .add(&deciding.map(|(_, lit)| lit).chain([carry.signed(ones == 2)]).collect::<Vec<_>>())?;
         }
     }
     Ok((sum, carry))

@@ -60,7 +60,8 @@ fn undecided_rooms(terms: &[(u128, Lit)], bound: u128) -> Result<Vec<Vec<u128>>>
     for (depth, &(weight, _)) in terms.iter().enumerate() {
         rest -= weight;
         let taken = layers[depth].iter().filter_map(|room| room.checked_sub(weight));
-        let rooms = taken.merge(layers[depth].iter().copied()).dedup().filter(|&room| room < rest).collect_vec();
+        let rooms =
+            taken.merge(layers[depth].iter().copied()).dedup().filter(|&room| room < rest).collect_vec();
         nodes += rooms.len();
         if nodes > MOST_NODES {
             return Err(Error::too_large(format!(

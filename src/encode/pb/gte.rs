@@ -16,7 +16,9 @@ const MOST_SUMS: u128 = 30_000;
 pub(super) fn encode(formula: &mut dyn Formula, terms: &[(u128, Lit)], bound: u128) -> Result<()> {
     let weights = || terms.iter().map(|&(weight, _)| weight);
     let total: u128 = weights().sum();
-    let choices = weights().dedup_with_count().fold(1u128, |product, (equal, _)| product.saturating_mul(equal as u128 + 1));
+    let choices = weights()
+        .dedup_with_count()
+        .fold(1u128, |product, (equal, _)| product.saturating_mul(equal as u128 + 1));
     let sums = total.min(choices);
     if sums > MOST_SUMS || usize::try_from(total).is_err() {
         return Err(Error::too_large(format!(
@@ -24,7 +26,8 @@ pub(super) fn encode(formula: &mut dyn Formula, terms: &[(u128, Lit)], bound: u1
         )));
     }
     let mut bridge = Bridge::new(terms.iter().map(|&(_, lit)| lit));
-    let mut tree: GeneralizedTotalizer = bridge.inputs().zip(weights().map(|weight| weight as usize)).collect();
+    let mut tree: GeneralizedTotalizer =
+        bridge.inputs().zip(weights().map(|weight| weight as usize)).collect();
     let bound = bound as usize;
     let enforcing = bridge.run(formula, |collector, variables| {
         tree.encode_ub(bound..=bound, collector, variables).ok()?;

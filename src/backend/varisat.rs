@@ -1,0 +1,111 @@
+//! varisat, the solver that writes proofs.
+
+use std::io::{self, Write};
+
+use varisat::{ExtendFormula, ProofFormat};
+
+use super::{SatBackend, SatSolver};
+use crate::control::Control;
+use crate::encode::{Formula, Size};
+use crate::error::{Error, Result};
+use crate::model::Lit;
+
+pub(crate) const BACKEND: SatBackend = SatBackend {
+    start: |variables, control| {
+        Box::new(Varisat::new(variables, control, io::sink(), ProofFormat::BinaryDrat))
+    },
+    memory,
+};
+
+fn memory(size: Size) -> Result<u64> {
+    let most = varisat::Var::max_count() as u64 / 2;
+    if size.variables > most {
+        return Err(Error::too_large(format!("varisat takes at most {most} variables")));
+    }
+    Ok(260 * size.variables + 16 * size.clauses + 4 * size.literals)
+}
+
+pub(crate) struct Varisat<'w> {
+    solver: varisat::Solver<'w>,
+    variables: u32,
+    buffer: Vec<varisat::Lit>,
+    control: Control,
+}
+
+/// varisat cannot be interrupted, but it gives up when it cannot write its proof. So it always
+/// writes one, to a writer that fails once the control is due.
+struct UntilDue<W> {
+    out: W,
+    control: Control,
+}
+
+impl<W: Write> Write for UntilDue<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if self.control.is_due() { Err(io::Error::other("stopped")) } else { self.out.write(bytes) }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+impl<'w> Varisat<'w> {
+    /// A solver that writes a DRAT proof, as text, to `proof`.
+    pub fn proving(variables: u32, control: &Control, proof: impl Write + 'w) -> Self {
+        Self::new(variables, control, proof, ProofFormat::Drat)
+    }
+
+    fn new(variables: u32, control: &Control, proof: impl Write + 'w, format: ProofFormat) -> Self {
+        let mut solver = varisat::Solver::new();
+        solver.write_proof(UntilDue { out: proof, control: control.clone() }, format);
+        Self { solver, variables, buffer: Vec::new(), control: control.clone() }
+    }
+
+    pub fn finish_proof(mut self) -> Result<()> {
+        self.solver.close_proof().map_err(|failure| self.explain(failure))
+    }
+
+    fn explain(&self, failure: varisat::solver::SolverError) -> Error {
+        match (self.control.proceed(), failure) {
+            (Err(stopped), _) => stopped.into(),
+            (_, varisat::solver::SolverError::ProofIoError { cause }) => cause.into(),
+            (_, failure) => Error::solver(format!("varisat failed: {failure}")),
+        }
+    }
+
+    fn translate(&mut self, lits: &[Lit]) {
+        self.buffer.clear();
+        self.buffer.extend(lits.iter().map(|lit| varisat::Lit::from_index(lit.index(), lit.is_positive())));
+    }
+}
+
+impl Formula for Varisat<'_> {
+    fn add(&mut self, clause: &[Lit]) -> Result<()> {
+        self.translate(clause);
+        self.solver.add_clause(&self.buffer);
+        Ok(())
+    }
+
+    fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Lit::positive(self.variables - 1)
+    }
+}
+
+impl SatSolver for Varisat<'_> {
+    fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
+        // A solver that was stopped once must not be called again.
+        self.control.proceed()?;
+        // Assumptions persist, so they are set even when there are none.
+        self.translate(assumptions);
+        self.solver.assume(&self.buffer);
+        if !self.solver.solve().map_err(|failure| self.explain(failure))? {
+            return Ok(None);
+        }
+        let mut values = vec![false; self.variables as usize];
+        for lit in self.solver.model().unwrap_or_default() {
+            values[lit.index()] = lit.is_positive();
+        }
+        Ok(Some(values))
+    }
+}

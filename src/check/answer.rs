@@ -1,0 +1,114 @@
+//! How a run ended, and what that rests on.
+
+use std::fmt;
+
+use super::Solution;
+use crate::registry::registry;
+
+/// How a run ended.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A solution of a problem with no objective.
+    Solved(Solution),
+    /// A solution that no other beats.
+    Optimal(Solution),
+    /// There is no solution.
+    Infeasible,
+    /// A limit was reached or an incomplete method gave up; this is the best solution so far.
+    Unknown(Option<Solution>),
+    /// This shard holds no solution. Others may.
+    Exhausted,
+}
+
+registry! {
+    /// What an outcome rests on.
+    pub enum Evidence, called "evidence" {
+        /// The checker confirmed it.
+        Checked = "checked",
+        /// A proof that was checked.
+        Proof = "proof",
+        /// The word of an embedded solver.
+        Solver = "solver",
+        /// The word of an outside solver.
+        Claimed = "claimed",
+    }
+}
+
+/// An outcome, with who reached it and what it rests on.
+#[derive(Debug, Clone)]
+pub struct Answer {
+    pub(crate) outcome: Outcome,
+    pub(crate) solver: String,
+    pub(crate) evidence: Evidence,
+    pub(crate) reason: Option<String>,
+}
+
+impl Outcome {
+    /// The `status` in JSON.
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Solved(_) => "solved",
+            Self::Optimal(_) => "optimal",
+            Self::Infeasible => "infeasible",
+            Self::Unknown(_) => "unknown",
+            Self::Exhausted => "exhausted",
+        }
+    }
+}
+
+impl Answer {
+    /// `word` is the evidence for what the checker cannot confirm.
+    pub(crate) fn new(outcome: Outcome, solver: impl fmt::Display, word: Evidence) -> Self {
+        let is_confirmed = match &outcome {
+            Outcome::Solved(_) => true,
+            Outcome::Optimal(solution) => solution.fills_its_board(),
+            _ => false,
+        };
+        let evidence = if is_confirmed { Evidence::Checked } else { word };
+        Self { outcome, solver: solver.to_string(), evidence, reason: None }
+    }
+
+    /// A solution of which nothing more is known.
+    pub(crate) fn found(solution: Solution, solver: impl fmt::Display, word: Evidence) -> Self {
+        match solution.objective() {
+            None => Self::new(Outcome::Solved(solution), solver, word),
+            Some(_) if solution.fills_its_board() => Self::new(Outcome::Optimal(solution), solver, word),
+            Some(_) => Self::new(Outcome::Unknown(Some(solution)), solver, word)
+                .because("it was not shown to be optimal"),
+        }
+    }
+
+    pub(crate) fn because(self, reason: impl fmt::Display) -> Self {
+        Self { reason: Some(reason.to_string()), ..self }
+    }
+
+    /// How the run ended.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// The solution, or the best one so far.
+    pub fn solution(&self) -> Option<&Solution> {
+        match &self.outcome {
+            Outcome::Solved(solution) | Outcome::Optimal(solution) => Some(solution),
+            Outcome::Unknown(best) => best.as_ref(),
+            Outcome::Infeasible | Outcome::Exhausted => None,
+        }
+    }
+
+    /// The method that reached the outcome, which under [`Solver::Auto`](crate::Solver::Auto) varies.
+    pub fn solver(&self) -> &str {
+        &self.solver
+    }
+
+    /// What the outcome rests on.
+    pub fn evidence(&self) -> Evidence {
+        self.evidence
+    }
+
+    /// Why the outcome is unknown, a plain reason for having no solution, or the construction used.
+    pub fn reason(&self) -> Option<&str> {
+        self.reason.as_deref()
+    }
+}

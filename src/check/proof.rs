@@ -1,0 +1,59 @@
+//! Checks a DRAT proof, with a checker that shares nothing with the solver that wrote it.
+
+use std::io::BufRead;
+
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::model::Lit;
+
+/// Confirms that `proof`, in DRAT's text form, derives the empty clause from `clauses`.
+pub(crate) fn check_proof(
+    variables: u32,
+    clauses: &[Vec<Lit>],
+    proof: impl BufRead,
+    control: &Control,
+) -> Result<()> {
+    let theirs = |dimacs: i32| 2 * (dimacs.unsigned_abs() - 1) + u32::from(dimacs < 0);
+    let clauses: Vec<Vec<u32>> =
+        clauses.iter().map(|clause| clause.iter().map(|lit| theirs(lit.to_dimacs())).collect()).collect();
+    let mut checker = dratify::Checker::new(variables, &clauses, true, true);
+    for (number, line) in (1u64..).zip(proof.lines()) {
+        control.proceed()?;
+        let line = line.map_err(Error::solver)?;
+        let failed = |why: &str| Error::solver(format!("the proof failed its check: line {number} {why}"));
+        let (is_deletion, lits) = line.strip_prefix("d ").map_or((false, &line[..]), |lits| (true, lits));
+        let lits: Result<Vec<i32>, _> = lits.split_whitespace().map(str::parse).collect();
+        let is_known = |lit: &i32| (1..=variables).contains(&lit.unsigned_abs());
+        let lits: Vec<u32> = match lits.as_deref() {
+            Ok([lits @ .., 0]) if lits.iter().all(is_known) => lits.iter().copied().map(theirs).collect(),
+            _ => return Err(failed("is not a clause")),
+        };
+        if !checker.check_step(is_deletion, &lits) {
+            return Err(failed("does not follow"));
+        }
+        if lits.is_empty() && !is_deletion {
+            return Ok(());
+        }
+    }
+    Err(Error::solver("the proof failed its check: it never derives the empty clause"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::ErrorKind;
+
+    #[test]
+    fn only_a_whole_and_sound_proof_passes() {
+        let [a, b, c] = [0, 1, 2].map(Lit::positive);
+        let satisfiable = [vec![a, b], vec![a, !b], vec![!a, c]];
+        let unsatisfiable = [&satisfiable[..], &[vec![!a, !c]]].concat();
+        let check =
+            |clauses: &[Vec<Lit>], proof: &str| check_proof(3, clauses, proof.as_bytes(), &Control::new());
+        assert!(check(&unsatisfiable, "1 0\n0\n").is_ok());
+        for broken in ["", "1 0\n", "0\n", "1 0\nd 0\n", "1\n0\n", "9 0\n0\n", "d 1 2 0\n1 0\n0\n"] {
+            assert_eq!(check(&unsatisfiable, broken).unwrap_err().kind(), ErrorKind::Solver, "{broken:?}");
+        }
+        assert!(check(&satisfiable, "1 0\n0\n").is_err());
+    }
+}

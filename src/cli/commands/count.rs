@@ -1,0 +1,122 @@
+//! `queenc count`
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
+
+use clap::Args;
+
+use crate::check::{Answer, Outcome};
+use crate::cli::args::SolverArgs;
+use crate::cli::destination::{Destination, is_stdout};
+use crate::cli::json::{self, Report};
+use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};
+use crate::cli::session::{self, locked};
+use crate::cli::shard::{self, Piece, Task};
+use crate::cli::{Exit, note};
+use crate::error::{Result, counted};
+use crate::search::Shard;
+use crate::solve;
+
+/// Count the solutions; with an objective, the optimal ones
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  queenc count 14
+  queenc count 8 --unique
+  queenc count regions -D region=@puzzle.txt
+  queenc count 18 --shard 3/16 -o piece-3.json")]
+pub(in crate::cli) struct Count {
+    #[arg(help = PROBLEM_HELP, allow_negative_numbers = true)]
+    problem: PathBuf,
+    /// Count up to the problem's symmetries
+    #[arg(long)]
+    unique: bool,
+    /// Count only piece I of N; `merge` joins the pieces' JSON
+    #[arg(long, value_name = "I/N", value_parser = shard::parse)]
+    shard: Option<Shard>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    /// Save the result as JSON
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    given: ProblemArgs,
+    #[command(flatten)]
+    solving: SolverArgs,
+}
+
+/// How a count is told.
+pub(super) struct Teller {
+    pub n: Option<u32>,
+    pub json: bool,
+    pub piece: Option<Piece>,
+    pub file: Option<Destination>,
+}
+
+impl Count {
+    pub fn run(self) -> Result<Exit> {
+        let mut options = self.solving.options(session::start(self.solving.time_limit));
+        (options.up_to_symmetry, options.shard) = (self.unique, self.shard);
+        let loaded = self.given.load(&self.problem)?;
+        let subject = loaded.subject();
+        let inputs = self.given.files(&self.problem);
+        let teller = Arc::new(Mutex::new(Teller {
+            n: subject.board_size(),
+            json: self.json || self.output.as_deref().is_some_and(is_stdout),
+            piece: Piece::new(Task::Count, subject, &options),
+            file: self
+                .output
+                .as_deref()
+                .filter(|path| !is_stdout(path))
+                .map(|path| Destination::create(path, &inputs))
+                .transpose()?,
+        }));
+        let (abandoned, stopped) = (Arc::clone(&teller), options.clone());
+        session::if_abandoned(move || {
+            locked(&abandoned).tell(&stopped.stopped(Outcome::Unknown(None)), None)
+        });
+
+        let count = solve::count(subject, &options)?;
+        session::finish();
+        if !count.is_complete && count.at_least() > 0 {
+            note(format!("note: {} were found before the stop", counted(count.at_least(), "solution")));
+        }
+        locked(&teller).tell(&count.ending, count.is_complete.then_some((count.weight, count.divisor)))
+    }
+}
+
+impl Teller {
+    /// `finished` is the weight and the divisor of a count that ran to its end.
+    pub fn tell(&mut self, ending: &Answer, finished: Option<(u128, u32)>) -> Result<Exit> {
+        let mut report = Report::new(ending, self.n);
+        if let Some((weight, divisor)) = finished {
+            report.status = match (weight, &self.piece) {
+                (0, None) => "infeasible",
+                (0, Some(_)) => "exhausted",
+                _ => "solved",
+            };
+            // A shard's share of the classes need not be a whole number.
+            report.count = (self.piece.is_none() || divisor == 1).then(|| weight / u128::from(divisor));
+            self.piece
+                .iter_mut()
+                .for_each(|piece| (piece.weight, piece.divisor) = (Some(weight.to_string()), divisor));
+        }
+        report.shard = self.piece.as_ref();
+        if let Some(file) = self.file.take() {
+            file.write_all_with(|out| json::write_line(&report, out))?;
+        }
+        let mut out = Destination::stdout();
+        match (finished, report.count) {
+            _ if self.json => json::write_line(&report, &mut out)?,
+            (_, Some(count)) => writeln!(out, "{count}")?,
+            (Some((weight, divisor)), None) => writeln!(out, "{weight}/{divisor}")?,
+            (None, None) => {
+                writeln!(out, "unknown: {}", ending.reason().unwrap_or("the count did not finish"))?
+            }
+        }
+        out.commit()?;
+        Ok(if finished.is_some() { Exit::Done } else { Exit::Unknown })
+    }
+}

@@ -1,0 +1,277 @@
+//! `queenc solve`
+
+use std::io::Write;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::Instant;
+
+use clap::Args;
+
+use crate::check::{Answer, Evidence, Outcome};
+use crate::cli::args::{OutputArgs, SolverArgs};
+use crate::cli::destination::Destination;
+use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};
+use crate::cli::session::{self, locked};
+use crate::cli::shard::{self, Piece, Task};
+use crate::cli::show::{Form, Presenter};
+use crate::cli::{Exit, json, note};
+use crate::compile::Subject;
+use crate::error::{Error, Result, counted};
+use crate::search::{Shard, tabu};
+use crate::solve::{self, Listener, Options, Solver};
+
+/// Find a solution, the best one, or all of them
+#[derive(Debug, Args)]
+#[command(after_help = "\
+Examples:
+  queenc solve 8 --pin b4 --pin d5 --solver cadical
+  queenc solve 8 --all --json
+  queenc solve 1000000 -o board.txt
+  queenc solve 6 --pin 1,1 --proof corner.drat
+  queenc solve 30 --solver-cmd 'kissat {cnf}'
+  queenc solve domination -D n=8
+  queenc solve 7 --solver tabu --start 4,5,3,6,7,1,2 --trace")]
+pub(in crate::cli) struct Solve {
+    #[arg(help = PROBLEM_HELP, allow_negative_numbers = true)]
+    problem: PathBuf,
+    /// List every solution; with an objective, every optimal one
+    #[arg(long)]
+    all: bool,
+    /// List at most this many solutions
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    limit: Option<u64>,
+    /// Keep one solution of each class under the problem's symmetries
+    #[arg(long, visible_alias = "break-symmetry")]
+    unique: bool,
+    /// Find the lexicographically first solution
+    #[arg(long, conflicts_with_all = ["all", "limit"])]
+    lex_first: bool,
+    /// Back "no solution" or "optimal" with a checked DRAT proof; its formula goes to FILE.cnf
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "limit", "lex_first", "shard", "unique"])]
+    proof: Option<PathBuf>,
+    /// Search only piece I of N; `merge` joins the pieces' JSON
+    #[arg(long, value_name = "I/N", value_parser = shard::parse)]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    given: ProblemArgs,
+    #[command(flatten)]
+    solving: SolverArgs,
+    #[command(flatten)]
+    tabu: TabuArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+}
+
+#[derive(Debug, Default, PartialEq, Args)]
+#[command(next_help_heading = "Tabu search")]
+struct TabuArgs {
+    /// The board to start from, as each row's column
+    #[arg(long, value_name = "LIST", value_delimiter = ',')]
+    start: Option<Vec<u32>>,
+    /// How many iterations a swap stays tabu [default: 3]
+    #[arg(long, value_name = "K")]
+    tenure: Option<u32>,
+    /// Forbid a tabu swap even when it beats the best cost so far
+    #[arg(long)]
+    no_aspiration: bool,
+    /// What a swap that does not improve pays for each time it was made [default: 1]
+    #[arg(long, value_name = "WEIGHT")]
+    penalty: Option<u32>,
+    /// Give up after this many iterations
+    #[arg(long, value_name = "K")]
+    iterations: Option<u64>,
+    /// Show each iteration's board, cost, best moves and tabu table
+    #[arg(long)]
+    trace: bool,
+}
+
+impl Solve {
+    pub fn run(self) -> Result<Exit> {
+        let mut options = self.solving.options(session::start(self.solving.time_limit));
+        (options.lex_first, options.up_to_symmetry, options.shard) =
+            (self.lex_first, self.unique, self.shard);
+        self.tabu.apply(&mut options, self.output.json)?;
+        let is_listing = self.all || self.limit.is_some();
+        if self.output.json && !is_listing {
+            let options = options.clone();
+            session::if_abandoned(move || {
+                let answer = options.stopped(Outcome::Unknown(None));
+                Destination::stdout()
+                    .write_all_with(|out| json::write_line(&json::Report::new(&answer, None), out))?;
+                Ok(Exit::Unknown)
+            });
+        }
+        let loaded = self.given.load(&self.problem)?;
+        let inputs = self.given.files(&self.problem);
+        let mut presenter = Presenter::new(loaded.clone(), self.given.notation(), &self.output, &inputs)?;
+        if is_listing {
+            return list(loaded.subject(), options, presenter, self.limit);
+        }
+        presenter.piece = Piece::new(Task::Solve, loaded.subject(), &options);
+        let presenter = Arc::new(Mutex::new(presenter));
+        conclude_if_abandoned(&presenter, &options, None);
+        let options = report_improvements(options, &presenter);
+        let answer = match &self.proof {
+            Some(path) => prove(
+                loaded.subject(),
+                &options,
+                path,
+                &[&inputs[..], self.output.output.as_deref().as_slice()].concat(),
+            )?,
+            None => solve::solve(loaded.subject(), &options)?,
+        };
+        session::finish();
+        locked(&presenter).conclude(&answer)
+    }
+}
+
+impl TabuArgs {
+    fn apply(&self, options: &mut Options, is_json: bool) -> Result<()> {
+        if *self == Self::default() {
+            return Ok(());
+        }
+        if options.outside.is_some() || !matches!(options.solver, Solver::Auto | Solver::Tabu) {
+            return Err(Error::input(format!(
+                "--start, --tenure, --trace and the like are for `tabu`, not `{}`",
+                options.solver_name()
+            )));
+        }
+        options.solver = Solver::Tabu;
+        options.tabu = tabu::Settings {
+            start: self.start.clone(),
+            tenure: self.tenure.unwrap_or(options.tabu.tenure),
+            aspiration: !self.no_aspiration,
+            frequency_penalty: self.penalty.unwrap_or(options.tabu.frequency_penalty),
+            iteration_limit: self.iterations,
+        };
+        options.on_tabu_move = self.trace.then(|| {
+            Listener(Arc::new(move |iteration: &str| {
+                if is_json {
+                    note(iteration);
+                } else if let Err(cause) = writeln!(std::io::stdout(), "{iteration}") {
+                    crate::os::exit_now(Exit::report(cause.into()) as u8);
+                }
+            }))
+        });
+        Ok(())
+    }
+}
+
+fn conclude_if_abandoned(
+    presenter: &Arc<Mutex<Presenter>>,
+    options: &Options,
+    best: Option<crate::Solution>,
+) {
+    let (presenter, options) = (Arc::clone(presenter), options.clone());
+    session::if_abandoned(move || locked(&presenter).conclude(&options.stopped(Outcome::Unknown(best))));
+}
+
+fn report_improvements(options: Options, presenter: &Arc<Mutex<Presenter>>) -> Options {
+    let (presenter, plain, start) = (Arc::clone(presenter), options.clone(), Instant::now());
+    options.on_improvement(move |better| {
+        note(format!(
+            "found objective {} after {:.2} s",
+            better.objective().unwrap_or_default(),
+            start.elapsed().as_secs_f64()
+        ));
+        conclude_if_abandoned(&presenter, &plain, Some(better.clone()));
+    })
+}
+
+fn prove(subject: Subject<'_>, options: &Options, path: &Path, others: &[&Path]) -> Result<Answer> {
+    let mut formula_path = path.as_os_str().to_owned();
+    formula_path.push(".cnf");
+    let formula_path = Path::new(&formula_path);
+    let (mut proof, mut formula) =
+        (Destination::create(path, others)?, Destination::create(formula_path, others)?);
+    let answer = solve::solve_with_proof(subject, options, &mut formula, &mut proof)?;
+    session::finish();
+    if answer.evidence() == Evidence::Proof {
+        formula.commit()?;
+        proof.commit()?;
+        note(format!("note: {} refutes {}", path.display(), formula_path.display()));
+    } else {
+        note("note: nothing was refuted, so no proof was written");
+    }
+    Ok(answer)
+}
+
+/// Prints solutions as they come, whole ones only, even if the search has to be abandoned.
+struct Listing {
+    presenter: Presenter,
+    out: Destination,
+    listed: u64,
+}
+
+impl Listing {
+    fn add(&mut self, answer: &Answer) -> Result<()> {
+        if self.listed > 0 && !self.presenter.json {
+            writeln!(self.out)?;
+        }
+        self.presenter.print(answer, &mut self.out)?;
+        self.listed += 1;
+        // The first solutions may be far apart, and someone is waiting for them.
+        if self.listed <= 1000 {
+            session::without_progress(|| self.out.flush())?;
+        }
+        Ok(())
+    }
+
+    fn close(&mut self, ending: &str, exit: Exit) -> Result<Exit> {
+        self.out.commit()?;
+        note(format!("{}{ending}", counted(self.listed, "solution")));
+        Ok(exit)
+    }
+}
+
+fn list(
+    subject: Subject<'_>,
+    options: Options,
+    mut presenter: Presenter,
+    limit: Option<u64>,
+) -> Result<Exit> {
+    let out = match presenter.file.take() {
+        None => Destination::stdout(),
+        Some(file) if file.form == Form::Json => {
+            presenter.json = true;
+            file.out
+        }
+        Some(_) => {
+            return Err(Error::input("that format holds one board; save several as .json, one a line"));
+        }
+    };
+    if !presenter.json && !presenter.is_printable() {
+        note("note: the boards are too large to print; add --json, or save them with -o boards.json");
+    }
+    let listing = Arc::new(Mutex::new(Listing { presenter, out, listed: 0 }));
+    let (abandoned, control) = (Arc::clone(&listing), options.control.clone());
+    session::if_abandoned(move || {
+        let mut listing = locked(&abandoned);
+        let exit = listing.close(&format!(" so far; {}", control.reason_for_stopping()), Exit::Unknown);
+        // Keeping the lock stops the search from starting another line.
+        std::mem::forget(listing);
+        exit
+    });
+    let mut written = Ok(());
+    let count = solve::for_each_solution(subject, &options, |answer| {
+        let mut listing = locked(&listing);
+        written = listing.add(&answer);
+        if written.is_err() || Some(listing.listed) == limit {
+            ControlFlow::Break(())
+        } else {
+            ControlFlow::Continue(())
+        }
+    });
+    session::finish();
+    let (count, ()) = (count?, written?);
+    let mut listing = locked(&listing);
+    let reason = count.ending.reason().map(|reason| format!("; {reason}")).unwrap_or_default();
+    match count.exact() {
+        _ if options.shard.is_some() && count.is_complete => listing.close(" in this shard", Exit::Done),
+        Some(0) => listing.close(&reason, Exit::NoSolution),
+        Some(_) => listing.close("", Exit::Done),
+        None if Some(listing.listed) == limit => listing.close(", the limit asked for", Exit::Done),
+        None => listing.close(&format!(" so far{reason}"), Exit::Unknown),
+    }
+}

@@ -1,0 +1,73 @@
+//! Arguments and terminal output. It is no part of the library's interface.
+
+mod args;
+mod commands;
+mod destination;
+mod json;
+mod problem;
+mod session;
+mod shard;
+mod show;
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+use clap::Parser;
+
+use crate::check::Outcome;
+use crate::error::{Error, ErrorKind};
+use crate::os;
+
+/// The exit codes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Exit {
+    Done = 0,
+    NoSolution = 1,
+    BadInput = 2,
+    Unknown = 3,
+    Failure = 4,
+    /// What shells expect after Ctrl-C.
+    Interrupted = 130,
+}
+
+/// Runs the command line.
+pub fn main() -> ExitCode {
+    os::process::tame_fatal_signals();
+    std::panic::set_hook(Box::new(|panic| {
+        note(format!("error: queenc has a bug: {panic}"));
+        os::exit_now(Exit::Failure as u8)
+    }));
+    let exit = commands::Cli::parse().command.run().unwrap_or_else(Exit::report);
+    ExitCode::from(session::final_code(exit) as u8)
+}
+
+impl Exit {
+    fn of(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Solved(_) | Outcome::Optimal(_) | Outcome::Exhausted => Self::Done,
+            Outcome::Infeasible => Self::NoSolution,
+            Outcome::Unknown(_) => Self::Unknown,
+        }
+    }
+
+    fn report(error: Error) -> Self {
+        let exit = match error.kind() {
+            // Whoever closed the pipe has all that they want.
+            ErrorKind::Write(io::ErrorKind::BrokenPipe) => return Self::Done,
+            ErrorKind::Input | ErrorKind::TooLarge => Self::BadInput,
+            ErrorKind::Invalid => Self::NoSolution,
+            ErrorKind::Stopped => Self::Unknown,
+            ErrorKind::Write(_) | ErrorKind::Solver => Self::Failure,
+        };
+        let style = AnsiColor::Red.on_default().bold();
+        note(format!("{style}error:{style:#} {error}"));
+        exit
+    }
+}
+
+/// Writes a line to standard error. If that is closed, the work still goes on.
+fn note(line: impl Display) {
+    session::without_progress(|| drop(writeln!(anstream::stderr(), "{line}")));
+}

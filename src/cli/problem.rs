@@ -1,0 +1,178 @@
+//! From the command line's words to the subject that they mean.
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::args::named;
+use super::note;
+use crate::board::{Notation, Problem, Square};
+use crate::compile::Loaded;
+use crate::error::{Error, Result, suggestion};
+use crate::format::read::{self, Reading, Role, XMeans};
+use crate::lang::{Data, Instance, Program};
+
+pub(super) const PROBLEM_HELP: &str =
+    "A board size, a built-in model, a problem file or a .qc model; - is standard input";
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Problem")]
+pub(super) struct ProblemArgs {
+    /// A square that must hold a queen: ROW,COL from the top left, or as in chess (b4)
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    pin: Vec<String>,
+    /// A square that must stay empty
+    #[arg(long, value_name = "SQUARE", allow_hyphen_values = true)]
+    block: Vec<String>,
+    /// A file of squares that must hold a queen
+    #[arg(long, value_name = "FILE")]
+    pins: Vec<PathBuf>,
+    /// A file of squares that must stay empty
+    #[arg(long, value_name = "FILE")]
+    blocks: Vec<PathBuf>,
+    /// What rows and columns count from
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
+    base: Option<u8>,
+    /// Whether a plain list gives each row's column, or each column's row
+    #[arg(long, value_name = "LINE", default_value = "row", value_parser = ["row", "column"])]
+    by: String,
+    /// What X is in a grid
+    #[arg(long, value_name = "MEANING", value_parser = named!(XMeans))]
+    x_means: Option<XMeans>,
+    /// Use the first D diagonals of a CSPLib `diags` file
+    #[arg(long, value_name = "D")]
+    diagonals: Option<usize>,
+    /// Place as many queens as fit, instead of exactly n
+    #[arg(long)]
+    pub maximize: bool,
+    /// Set a model's parameter: n=8, or region=@FILE for a grid
+    #[arg(short = 'D', long, value_name = "NAME=VALUE")]
+    define: Vec<String>,
+    /// Read a model's parameters from TOML, JSON, .dzn or .param
+    #[arg(short, long, value_name = "FILE")]
+    data: Vec<PathBuf>,
+}
+
+impl ProblemArgs {
+    pub fn reading(&self) -> Reading {
+        Reading {
+            from_zero: self.base == Some(0),
+            by_column: self.by == "column",
+            x_means: self.x_means,
+            diagonals: self.diagonals,
+        }
+    }
+
+    /// Every file that loading `problem` may read.
+    pub fn files<'a>(&'a self, problem: &'a Path) -> Vec<&'a Path> {
+        let grids = self.define.iter().filter_map(|define| Some(Path::new(define.split_once("=@")?.1)));
+        let listed = self.pins.iter().chain(&self.blocks).chain(&self.data).map(PathBuf::as_path);
+        listed.chain(grids).chain([problem]).collect()
+    }
+
+    pub fn load(&self, problem: &Path) -> Result<Loaded> {
+        if self.files(problem).iter().filter(|file| **file == Path::new("-")).count() > 1 {
+            return Err(Error::input("standard input can be read only once"));
+        }
+        let word = problem.to_string_lossy();
+        let is_size =
+            word.strip_prefix(['-', '+']).unwrap_or(&word).bytes().all(|digit| digit.is_ascii_digit());
+        if is_size && !matches!(&*word, "" | "-" | "+") {
+            self.refuse_diagonals()?;
+            let size = word
+                .parse()
+                .map_err(|_| Error::too_large(format!("a board of size {word} is past every limit")))?;
+            return self.board(Problem::of_size(size)?).map(Loaded::Board);
+        }
+        if let Some(program) = Program::builtin(&word) {
+            return self.instance(program);
+        }
+        if word != "-" && !problem.exists() {
+            let near = suggestion(&word, Program::builtins().map(|(name, _)| name));
+            return Err(Error::input(format!(
+                "`{word}` is not a board size, a built-in model or a file{near}"
+            )));
+        }
+        if problem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("qc")) {
+            return self.instance(Program::parse(&word, &read::text::load(problem)?)?);
+        }
+        self.board(with_notes(|notes| read::problem(problem, &self.reading(), notes))?).map(Loaded::Board)
+    }
+
+    /// `problem` with the squares and the goal that the options add.
+    pub fn board(&self, problem: Problem) -> Result<Problem> {
+        if !self.define.is_empty() || !self.data.is_empty() {
+            return Err(Error::input(
+                "-D and -d set a model's parameters, and this problem is a board; `queenc models` lists the models",
+            ));
+        }
+        let n = problem.n();
+        let problem = problem
+            .with_noted_pins(self.squares(n, Role::Pins)?)?
+            .with_noted_blocked(self.squares(n, Role::Blocked)?)?;
+        Ok(if self.maximize { problem.maximizing() } else { problem })
+    }
+
+    fn instance(&self, program: Program) -> Result<Loaded> {
+        self.refuse_diagonals()?;
+        if self.maximize {
+            return Err(Error::input("--maximize is for boards; a model states its own objective"));
+        }
+        let mut data = Data::default();
+        self.data.iter().try_for_each(|file| data.load(file).map(drop))?;
+        self.define.iter().try_for_each(|define| data.define(define).map(drop))?;
+        let instance = Instance::new(program, data)?;
+        if self.pin.is_empty() && self.block.is_empty() && self.pins.is_empty() && self.blocks.is_empty() {
+            return Ok(Loaded::Instance(instance));
+        }
+        let n = instance.board_size().ok_or_else(|| {
+            Error::input(
+                "this model is not drawn on one square board, so it takes no pins or blocked squares",
+            )
+        })?;
+        let squares = |role| Ok::<_, Error>(self.squares(n, role)?.into_iter().map(|(square, _)| square));
+        Ok(Loaded::Instance(instance.with_pins(squares(Role::Pins)?)?.with_blocked(squares(Role::Blocked)?)?))
+    }
+
+    /// The notation in which the options name their first square.
+    pub fn notation(&self) -> Notation {
+        let is_chess = |square: &String| square.starts_with(|first: char| first.is_ascii_alphabetic());
+        match self.pin.iter().chain(&self.block).next() {
+            Some(square) if is_chess(square) => Notation::Chess,
+            _ => self.pairs(),
+        }
+    }
+
+    fn pairs(&self) -> Notation {
+        if self.base == Some(0) { Notation::PairFromZero } else { Notation::Pair }
+    }
+
+    fn squares(&self, n: u32, role: Role) -> Result<Vec<(Square, Notation)>> {
+        let (flag, typed, files) = match role {
+            Role::Pins => ("--pin", &self.pin, &self.pins),
+            Role::Blocked => ("--block", &self.block, &self.blocks),
+        };
+        let typed = typed
+            .iter()
+            .map(|text| Square::parse_noted(text, n, self.pairs()).map_err(|error| error.within(flag)));
+        let mut squares = typed.collect::<Result<Vec<_>>>()?;
+        for file in files {
+            squares.extend(with_notes(|notes| read::squares(file, n, role, &self.reading(), notes))?);
+        }
+        Ok(squares)
+    }
+
+    fn refuse_diagonals(&self) -> Result<()> {
+        self.diagonals.map_or(Ok(()), |_| {
+            Err(Error::input("--diagonals picks from a CSPLib `diags` file, and this problem is not one"))
+        })
+    }
+}
+
+/// Runs a reader, and prints its notes on how it took the file.
+pub(super) fn with_notes<T>(read: impl FnOnce(&mut Vec<String>) -> Result<T>) -> Result<T> {
+    let mut notes = Vec::new();
+    let result = read(&mut notes);
+    notes.iter().for_each(|text| note(format!("note: {text}")));
+    result
+}

@@ -1,0 +1,128 @@
+//! The time limit, Ctrl-C and the progress bar.
+//!
+//! Both first ask the work to stop. Some solvers cannot, so after a moment another thread says what
+//! is known so far and ends the process.
+
+use std::io::IsTerminal;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::Exit;
+use crate::control::{Control, Progress, Stopped};
+use crate::error::Result;
+use crate::os;
+
+/// How long the work gets to stop by itself.
+const GRACE: Duration = Duration::from_millis(300);
+/// Work that is shorter than this shows no progress.
+const QUIET: Duration = Duration::from_millis(500);
+
+type LastWords = Box<dyn FnOnce() -> Result<Exit> + Send>;
+
+/// What to say if the work has to be abandoned. It is `None` once the work has ended by itself.
+static LAST_WORDS: LazyLock<Mutex<Option<LastWords>>> =
+    LazyLock::new(|| Mutex::new(Some(Box::new(|| Err(Stopped.into())))));
+static BAR: Mutex<Option<ProgressBar>> = Mutex::new(None);
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Starts the clock, and returns the control for the command's work.
+pub(super) fn start(time_limit: Option<Duration>) -> Control {
+    let mut control = Control::new();
+    if let Some(limit) = time_limit {
+        control = control.with_time_limit(limit);
+        thread::spawn(move || {
+            thread::sleep(limit.saturating_add(GRACE));
+            abandon();
+        });
+    }
+    let interruptible = control.clone();
+    // Without a handler, Ctrl-C still ends the program, only less tidily.
+    let _ = ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        interruptible.cancel();
+        thread::sleep(GRACE);
+        abandon();
+        thread::sleep(2 * GRACE);
+        os::exit_now(Exit::Interrupted as u8);
+    });
+    if std::io::stderr().is_terminal() {
+        let started = Instant::now();
+        control = control.with_listener(move |progress| {
+            if started.elapsed() > QUIET {
+                show_progress(progress);
+            }
+        });
+    }
+    control
+}
+
+/// Replaces what is said if the work has to be abandoned.
+pub(super) fn if_abandoned(words: impl FnOnce() -> Result<Exit> + Send + 'static) {
+    if let Some(last_words) = &mut *locked(&LAST_WORDS) {
+        *last_words = Box::new(words);
+    }
+}
+
+/// The work has ended by itself, so the time limit no longer applies, and only its result is told.
+pub(super) fn finish() {
+    *locked(&LAST_WORDS) = None;
+    clear_progress();
+}
+
+pub(super) fn final_code(exit: Exit) -> Exit {
+    finish();
+    if exit == Exit::Unknown && INTERRUPTED.load(Ordering::Relaxed) { Exit::Interrupted } else { exit }
+}
+
+fn abandon() {
+    // The lock is kept to the end, so that the work cannot also finish and speak.
+    let mut last_words = locked(&LAST_WORDS);
+    if let Some(words) = last_words.take() {
+        clear_progress();
+        let exit = words().unwrap_or_else(Exit::report);
+        os::exit_now(if INTERRUPTED.load(Ordering::Relaxed) { Exit::Interrupted } else { exit } as u8);
+    }
+}
+
+fn show_progress(progress: Progress) {
+    let mut bar = locked(&BAR);
+    let bar = bar.get_or_insert_with(|| {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
+        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.enable_steady_tick(Duration::from_millis(250));
+        bar
+    });
+    bar.update(|state| {
+        state.set_len(progress.total);
+        state.set_pos(progress.done);
+    });
+    bar.set_message(progress.step);
+}
+
+fn clear_progress() {
+    if let Some(bar) = locked(&BAR).take() {
+        bar.finish_and_clear();
+    }
+}
+
+/// Keeps the bar out of the way while something is printed.
+pub(super) fn without_progress<T>(print: impl FnOnce() -> T) -> T {
+    let bar = locked(&BAR).clone();
+    match bar {
+        Some(bar) => bar.suspend(print),
+        None => print(),
+    }
+}
+
+/// For work that has nothing to say when it is interrupted, but may have something to clean up.
+pub(super) fn exit_on_interrupt() {
+    let _ = ctrlc::set_handler(|| os::exit_now(Exit::Interrupted as u8));
+}

@@ -1,0 +1,65 @@
+//! The `shard` key of a result: which piece of which job it is.
+
+use serde::{Deserialize, Serialize};
+
+use crate::compile::Subject;
+use crate::search::Shard;
+
+/// The version of this format.
+pub(super) const VERSION: u32 = 1;
+
+/// Its JSON must stay readable in every release.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(super) struct Piece {
+    pub version: u32,
+    pub index: u32,
+    /// A finished count's share, times `divisor`. It is text, as many JSON readers round large numbers.
+    pub weight: Option<String>,
+    pub divisor: u32,
+    pub job: Job,
+}
+
+/// What all the pieces of one job share.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Job {
+    pub pieces: u32,
+    pub task: Task,
+    pub unique: bool,
+    pub presolve: bool,
+    /// Another release may cut a search elsewhere.
+    pub release: String,
+    pub problem: serde_json::Value,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Task {
+    Solve,
+    Count,
+}
+
+impl Piece {
+    pub fn new(task: Task, subject: Subject<'_>, options: &crate::Options) -> Option<Self> {
+        let shard = options.shard?;
+        let job = Job {
+            pieces: shard.count,
+            task,
+            unique: options.up_to_symmetry,
+            presolve: options.presolve,
+            release: env!("CARGO_PKG_VERSION").to_owned(),
+            problem: serde_json::to_value(subject.statement()).unwrap_or_default(),
+        };
+        Some(Self { version: VERSION, index: shard.index, weight: None, divisor: 1, job })
+    }
+}
+
+pub(super) fn parse(text: &str) -> Result<Shard, &'static str> {
+    let numbers =
+        text.split_once('/').and_then(|(index, count)| Some((index.parse().ok()?, count.parse().ok()?)));
+    match numbers {
+        Some((index, count)) if (1..=count).contains(&index) && count <= 1_000_000 => {
+            Ok(Shard { index, count })
+        }
+        _ => Err("expected I/N, with I from 1 to N and N at most 1000000, such as 3/16"),
+    }
+}

@@ -1,0 +1,185 @@
+//! The three things that can be solved, and the form in which files keep them.
+
+use std::borrow::Cow;
+
+use itertools::Itertools;
+use serde::{Deserialize, Serialize};
+
+use crate::board::{Diagonal, Placement, Problem, Square};
+use crate::check::{Solution, verify};
+use crate::error::{Error, Result};
+use crate::lang::{Data, Instance, Program};
+use crate::model::{Array, Model};
+
+/// What to solve, count, explain or export. Functions take a reference to any of the three.
+#[derive(Debug, Clone, Copy)]
+#[non_exhaustive]
+pub enum Subject<'s> {
+    /// N-queens.
+    Board(&'s Problem),
+    /// A program in the modelling language, with its data.
+    Instance(&'s Instance),
+    /// A model built in code.
+    Model(&'s Model),
+}
+
+/// A subject that came from the command line or a file.
+#[derive(Debug, Clone)]
+pub(crate) enum Loaded {
+    Board(Problem),
+    Instance(Instance),
+}
+
+/// A subject as exports and shard results keep it. Its JSON must stay readable in every release.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Statement<'s> {
+    Board {
+        n: u32,
+        pins: Cow<'s, [Square]>,
+        blocked: Cow<'s, [Square]>,
+        diagonals: Cow<'s, [Diagonal]>,
+        maximize: bool,
+    },
+    Program {
+        name: Cow<'s, str>,
+        source: Cow<'s, str>,
+        data: Cow<'s, Data>,
+        pins: Cow<'s, [Square]>,
+        blocked: Cow<'s, [Square]>,
+    },
+    /// A model built in code, which has no text to keep.
+    Built,
+}
+
+impl<'s> Subject<'s> {
+    /// The size of the board, if there is one.
+    pub(crate) fn board_size(self) -> Option<u32> {
+        match self {
+            Self::Board(problem) => Some(problem.n()),
+            Self::Instance(instance) => instance.board_size(),
+            Self::Model(_) => None,
+        }
+    }
+
+    pub(crate) fn has_objective(self) -> bool {
+        match self {
+            Self::Board(problem) => problem.is_maximizing(),
+            Self::Instance(instance) => instance.has_objective(),
+            Self::Model(model) => model.objective().is_some(),
+        }
+    }
+
+    /// One line that says what is asked.
+    pub(crate) fn summary(self) -> String {
+        let (head, counts) = match self {
+            Self::Board(problem) => {
+                let goal = if problem.is_maximizing() {
+                    "most queens".to_owned()
+                } else {
+                    format!("{} queens", problem.n())
+                };
+                let counts =
+                    [problem.pins().len(), problem.blocked().len(), problem.excluded_diagonals().len()];
+                (format!("{goal} on a board of {}", problem.n()), counts)
+            }
+            Self::Instance(instance) => (
+                format!("the model {}", instance.program().name()),
+                [instance.pins().len(), instance.blocked().len(), 0],
+            ),
+            Self::Model(_) => ("a model built in code".to_owned(), [0; 3]),
+        };
+        let parts = counts
+            .into_iter()
+            .zip(["pin", "blocked square", "excluded diagonal"])
+            .filter(|&(count, _)| count > 0);
+        [head].into_iter().chain(parts.map(|(count, noun)| crate::error::counted(count, noun))).join(", ")
+    }
+
+    /// Checks the values of the declared variables, with the queens that were `fixed` beforehand.
+    pub(crate) fn check(self, fixed: &[Square], arrays: Vec<Array>) -> Result<Solution> {
+        let problem = match self {
+            Self::Board(problem) => problem,
+            Self::Instance(instance) => return instance.check(arrays),
+            Self::Model(_) => return Err(Error::input("a model built in code cannot be checked by name")),
+        };
+        let mut queens = fixed.to_vec();
+        for array in &arrays {
+            for position in array.values.iter().positions(|&value| value == 1) {
+                let index = array.indices.tuple(position as u32).into_iter().map(u32::try_from);
+                let Some((Ok(row), Ok(col))) = index.collect_tuple() else {
+                    return Err(Error::solver(format!("`{}` is not indexed by squares", array.name)));
+                };
+                queens.push(Square::new(row, col));
+            }
+        }
+        verify(problem, Placement::new(problem.n(), queens)?)
+            .map_err(|faults| Error::solver(faults.describe(problem)))
+    }
+
+    pub(crate) fn statement(self) -> Statement<'s> {
+        match self {
+            Self::Board(problem) => Statement::Board {
+                n: problem.n(),
+                pins: problem.pins().into(),
+                blocked: problem.blocked().into(),
+                diagonals: problem.excluded_diagonals().into(),
+                maximize: problem.is_maximizing(),
+            },
+            Self::Instance(instance) => Statement::Program {
+                name: instance.program().name().into(),
+                source: instance.program().source().into(),
+                data: Cow::Borrowed(instance.data()),
+                pins: instance.pins().into(),
+                blocked: instance.blocked().into(),
+            },
+            Self::Model(_) => Statement::Built,
+        }
+    }
+}
+
+impl Statement<'_> {
+    pub fn load(&self) -> Result<Loaded> {
+        match self {
+            Self::Board { n, pins, blocked, diagonals, maximize } => {
+                let problem = Problem::new(*n)?.with_pins(pins.to_vec())?.with_blocked(blocked.to_vec())?;
+                let problem = problem.with_excluded_diagonals(diagonals.to_vec())?;
+                Ok(Loaded::Board(if *maximize { problem.maximizing() } else { problem }))
+            }
+            Self::Program { name, source, data, pins, blocked } => {
+                let instance = Instance::new(Program::parse(name, source)?, data.as_ref().clone())?;
+                Ok(Loaded::Instance(instance.with_pins(pins.to_vec())?.with_blocked(blocked.to_vec())?))
+            }
+            Self::Built => Err(Error::input(
+                "it holds a model that was built in code, so nothing can check an answer to it",
+            )),
+        }
+    }
+}
+
+impl Loaded {
+    pub fn subject(&self) -> Subject<'_> {
+        match self {
+            Self::Board(problem) => problem.into(),
+            Self::Instance(instance) => instance.into(),
+        }
+    }
+}
+
+impl<'s> From<&'s Problem> for Subject<'s> {
+    fn from(problem: &'s Problem) -> Self {
+        Self::Board(problem)
+    }
+}
+
+impl<'s> From<&'s Instance> for Subject<'s> {
+    fn from(instance: &'s Instance) -> Self {
+        Self::Instance(instance)
+    }
+}
+
+impl<'s> From<&'s Model> for Subject<'s> {
+    fn from(model: &'s Model) -> Self {
+        Self::Model(model)
+    }
+}

@@ -1,0 +1,117 @@
+//! DIMACS CNF.
+
+use std::io::Write;
+
+use itertools::Itertools;
+
+use super::stream::Stream;
+use crate::control::Control;
+use crate::encode::{Clauses, Formula, Size};
+use crate::error::Result;
+use crate::lower::Cnf;
+use crate::model::{Lit, Operand};
+
+pub(super) fn write(cnf: &Cnf<'_>, stream: &mut Stream<'_>) -> Result<Size> {
+    writeln!(stream, "p cnf {} {}", cnf.size.variables, cnf.size.clauses)?;
+    write_shown(cnf, stream)?;
+    let control = stream.control.clone();
+    cnf.write(&mut ClauseLines::<false> { stream, variables: cnf.layout.variables() }, &control)?;
+    Ok(cnf.size)
+}
+
+/// Writes a formula that is already in memory, after one line of comment.
+pub(crate) fn write_clauses(formula: &Clauses, comment: &str, out: &mut dyn Write) -> Result<()> {
+    let mut stream = Stream::new(out, Control::new());
+    writeln!(
+        stream,
+        "c {}\np cnf {} {}",
+        comment.escape_default(),
+        formula.variables,
+        formula.clauses.len()
+    )?;
+    let mut lines = ClauseLines::<false> { stream: &mut stream, variables: formula.variables };
+    formula.clauses.iter().try_for_each(|clause| lines.add(clause))?;
+    stream.finish()
+}
+
+/// Names the variables of a solution, so that a model counter leaves the others out.
+fn write_shown(cnf: &Cnf<'_>, stream: &mut Stream<'_>) -> Result<()> {
+    const PER_LINE: usize = 20;
+    let shown = cnf.model.variables.shown().flat_map(|operand| match operand {
+        Operand::Lit(lit) => itertools::Either::Left([lit].into_iter()),
+        Operand::Int(int) => itertools::Either::Right(cnf.layout.integer(int).lits()),
+    });
+    for line in &shown.chunks(PER_LINE) {
+        stream.make_room()?;
+        stream.push("c p show ");
+        for lit in line {
+            stream.push_signed(lit.to_dimacs().into());
+            stream.push(" ");
+        }
+        stream.push("0\n");
+    }
+    Ok(())
+}
+
+/// Writes each clause as a line, marked as hard for WCNF if `HARD`.
+pub(super) struct ClauseLines<'a, 'w, const HARD: bool> {
+    pub stream: &'a mut Stream<'w>,
+    pub variables: u32,
+}
+
+impl<const HARD: bool> ClauseLines<'_, '_, HARD> {
+    #[inline(always)]
+    fn start_line(&mut self) -> Result<()> {
+        self.stream.make_room()?;
+        self.stream.push(if HARD { "h " } else { "" });
+        Ok(())
+    }
+}
+
+impl<const HARD: bool> Formula for ClauseLines<'_, '_, HARD> {
+    #[inline(always)]
+    fn add(&mut self, clause: &[Lit]) -> Result<()> {
+        self.start_line()?;
+        for lit in clause {
+            if clause.len() > 16 {
+                self.stream.make_room()?;
+            }
+            self.stream.push_signed(lit.to_dimacs().into());
+            self.stream.push(" ");
+        }
+        self.stream.push("0\n");
+        Ok(())
+    }
+
+    #[inline]
+    fn fresh(&mut self) -> Lit {
+        self.variables += 1;
+        Lit::positive(self.variables - 1)
+    }
+
+    /// In a long list, each literal is spelled once and then only copied.
+    fn forbid_pairs(&mut self, lits: &[Lit]) -> Result<()> {
+        if lits.len() <= 6 {
+            return lits.iter().array_combinations().try_for_each(|[&a, &b]| self.add(&[!a, !b]));
+        }
+        let spelled = lits.iter().map(|&lit| spell(!lit)).collect_vec();
+        for (position, (first, first_len)) in spelled.iter().enumerate() {
+            for (second, second_len) in &spelled[position + 1..] {
+                self.start_line()?;
+                self.stream.push_prefix(first, *first_len);
+                self.stream.push_prefix(second, second_len + 2);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// A literal, a space and the end of a clause, with the length of the first two.
+fn spell(lit: Lit) -> ([u8; 16], usize) {
+    let mut number = itoa::Buffer::new();
+    let number = number.format(lit.to_dimacs()).as_bytes();
+    let mut text = [0; 16];
+    text[..number.len()].copy_from_slice(number);
+    text[number.len()..][..3].copy_from_slice(b" 0\n");
+    (text, number.len() + 1)
+}

@@ -1,0 +1,209 @@
+//! Formulas and integer programs for outside solvers, streamed.
+
+mod dimacs;
+mod lp;
+mod manifest;
+mod map;
+mod mps;
+mod names;
+mod opb;
+mod stream;
+mod wcnf;
+
+use std::io::Write;
+use std::path::Path;
+
+pub(crate) use dimacs::write_clauses;
+pub(crate) use manifest::{Manifest, StoredBlock};
+pub(crate) use map::spreadsheet_safe;
+pub(crate) use names::column_order;
+
+use crate::compile::{Compiled, Recipe, Subject};
+use crate::control::Control;
+use crate::encode::{Encoding, IntEncoding, Size};
+use crate::error::{Error, Result};
+use crate::lower::{Cnf, Layout, Program};
+use crate::model::Model;
+use crate::queens::Numbering;
+use crate::registry::registry;
+use stream::Stream;
+
+registry! {
+    /// A file format for outside solvers.
+    pub enum Format, called "format" {
+        /// DIMACS CNF, for SAT solvers and model counters.
+        Dimacs = "dimacs",
+        /// CPLEX LP, for integer-programming solvers.
+        Lp = "lp",
+        /// Free MPS, for integer-programming solvers.
+        Mps = "mps",
+        /// The format of the pseudo-Boolean competition.
+        Opb = "opb",
+        /// The format of the MaxSAT Evaluation since 2022.
+        Wcnf = "wcnf",
+    }
+}
+
+impl Format {
+    pub(crate) fn extension(self) -> &'static str {
+        if self == Self::Dimacs { "cnf" } else { self.name() }
+    }
+
+    pub(crate) fn of_path(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+        Self::ALL.iter().copied().find(|format| [format.name(), format.extension()].contains(&&*extension))
+    }
+
+    /// Whether its variables have names, where the others have numbers.
+    pub(crate) fn names_columns(self) -> bool {
+        matches!(self, Self::Lp | Self::Mps)
+    }
+
+    pub(crate) fn has_clauses(self) -> bool {
+        matches!(self, Self::Dimacs | Self::Wcnf)
+    }
+
+    fn comment_mark(self) -> &'static str {
+        match self {
+            Self::Dimacs | Self::Wcnf => "c",
+            Self::Lp => "\\",
+            Self::Mps | Self::Opb => "*",
+        }
+    }
+}
+
+/// Writes a subject for an outside solver, in little memory, with the same bytes every time.
+///
+/// The file's comments hold all that [`decode`](crate::decode) needs.
+///
+/// ```
+/// use queenc::{Amo, Encoding, Export, Format, Problem};
+///
+/// let mut file = Vec::new();
+/// let export = Export::new(Format::Dimacs).encoding(Encoding::new().amo(Amo::Pairwise));
+/// let size = export.write(&Problem::new(8)?, &mut file)?;
+/// assert_eq!((size.variables, size.clauses), (64, 744));
+/// # Ok::<(), queenc::Error>(())
+/// ```
+#[derive(Debug, Clone)]
+pub struct Export {
+    pub(crate) format: Format,
+    encoding: Encoding,
+    recipe: Recipe,
+    control: Control,
+}
+
+/// A model made ready for one format.
+enum Lowered<'m> {
+    Clauses(Cnf<'m>),
+    Rows(Program<'m>),
+    /// Rows in which each integer is replaced by its bits.
+    BitRows(Program<'m>, Layout),
+}
+
+impl Export {
+    /// An export with the default encoding, row-major numbering and no presolve.
+    pub fn new(format: Format) -> Self {
+        Self { format, encoding: Encoding::new(), recipe: Recipe::default(), control: Control::new() }
+    }
+
+    /// How constraints become clauses, in DIMACS and WCNF.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// The order of a board's square variables.
+    #[must_use]
+    pub fn numbering(mut self, numbering: Numbering) -> Self {
+        self.recipe.numbering = numbering;
+        self
+    }
+
+    /// Whether a board's pinned and attacked squares are left without a variable.
+    #[must_use]
+    pub fn presolve(mut self, presolve: bool) -> Self {
+        self.recipe.presolve = presolve;
+        self
+    }
+
+    /// Whether to keep one solution of each class under a program's declared symmetries.
+    #[must_use]
+    pub fn break_symmetry(mut self, break_symmetry: bool) -> Self {
+        self.recipe.break_symmetry = break_symmetry;
+        self
+    }
+
+    /// Lets the export be stopped.
+    #[must_use]
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// The size of what [`Self::write`] would write, without writing it.
+    pub fn size<'s>(&self, subject: impl Into<Subject<'s>>) -> Result<Size> {
+        match self.lower(self.compile(subject.into())?.model())? {
+            Lowered::Clauses(cnf) => Ok(cnf.size),
+            Lowered::Rows(program) => program.size(),
+            Lowered::BitRows(program, layout) => opb::size(&program, &layout),
+        }
+    }
+
+    /// Writes the file. `out` needs no buffer of its own.
+    pub fn write<'s>(&self, subject: impl Into<Subject<'s>>, mut out: impl Write) -> Result<Size> {
+        let compiled = self.compile(subject.into())?;
+        Ok(self.write_model(&compiled, compiled.model(), &mut out)?.0)
+    }
+
+    /// Writes a CSV table of what each variable of the file means.
+    pub fn write_map<'s>(&self, subject: impl Into<Subject<'s>>, mut out: impl Write) -> Result<()> {
+        let compiled = self.compile(subject.into())?;
+        let lowered = self.lower(compiled.model())?;
+        map::write(&Manifest::new(self, &compiled, &lowered), &lowered, &self.control, &mut out)
+    }
+
+    /// Writes `model`, which is that of `compiled` or extends it.
+    pub(crate) fn write_model<'c>(
+        &self,
+        compiled: &'c Compiled<'_>,
+        model: &Model,
+        out: &mut dyn Write,
+    ) -> Result<(Size, Manifest<'c>)> {
+        let lowered = self.lower(model)?;
+        let manifest = Manifest::new(self, compiled, &lowered);
+        let mut stream = Stream::new(out, self.control.clone());
+        let header = |stream: &mut Stream<'_>| manifest.write(&compiled.subject.summary(), stream);
+        let size = match (&lowered, self.format) {
+            (Lowered::Clauses(cnf), Format::Wcnf) => {
+                header(&mut stream).and_then(|()| wcnf::write(cnf, &mut stream))
+            }
+            (Lowered::Clauses(cnf), _) => header(&mut stream).and_then(|()| dimacs::write(cnf, &mut stream)),
+            (Lowered::Rows(program), Format::Mps) => {
+                header(&mut stream).and_then(|()| mps::write(program, &manifest, &mut stream))
+            }
+            (Lowered::Rows(program), _) => {
+                header(&mut stream).and_then(|()| lp::write(program, &manifest, &mut stream))
+            }
+            (Lowered::BitRows(program, layout), _) => opb::write(program, layout, header, &mut stream),
+        }?;
+        stream.finish()?;
+        Ok((size, manifest))
+    }
+
+    fn compile<'s>(&self, subject: Subject<'s>) -> Result<Compiled<'s>> {
+        Compiled::new(subject, self.recipe, &self.control)
+    }
+
+    fn lower<'m>(&self, model: &'m Model) -> Result<Lowered<'m>> {
+        match self.format {
+            Format::Dimacs if model.objective().is_some() => {
+                Err(Error::input("DIMACS cannot hold an objective; export to wcnf, opb, lp or mps"))
+            }
+            Format::Dimacs | Format::Wcnf => {
+                Ok(Lowered::Clauses(Cnf::new(model, self.encoding, &self.control, |_| Ok(()))?))
+            }
+            Format::Lp | Format::Mps => Ok(Lowered::Rows(Program::new(model)?)),
+            Format::Opb => Ok(Lowered::BitRows(Program::new(model)?, Layout::new(model, IntEncoding::Log)?)),
+        }
+    }
+}

@@ -1,0 +1,126 @@
+//! Names for columns and rows that GLPK, CBC, HiGHS and SCIP all read alike.
+
+use std::collections::HashSet;
+use std::io::BufRead;
+
+use super::stream::Stream;
+use super::{Format, StoredBlock};
+use crate::error::{Error, Result};
+use crate::model::{Indices, Label};
+
+/// Starts the names that queenc makes up, and so no name of a user's.
+pub(super) const MADE_UP: &str = "aux";
+
+/// Whether `name` can start a column's name. With no underscore in it, the index after it cannot
+/// make it equal another's. HiGHS reads what starts with `inf` or `nan` as a number.
+pub(super) fn is_plain(name: &str) -> bool {
+    let reserved = |start: &&str| name.to_ascii_lowercase().starts_with(start);
+    name.len() <= 16
+        && name.starts_with(|first: char| first.is_ascii_alphabetic())
+        && name.chars().all(|letter| letter.is_ascii_alphanumeric())
+        && ![MADE_UP, "inf", "nan"].iter().any(reserved)
+}
+
+/// Whether the index tuples are short enough to be spelled in names: CBC allows 100 characters.
+pub(super) fn can_spell(indices: &Indices) -> bool {
+    let small = |index: &i64| index.unsigned_abs() < 10_000_000_000;
+    match indices {
+        Indices::Grid(ranges) => {
+            ranges.len() <= 6 && ranges.iter().all(|(first, last)| small(first) && small(last))
+        }
+        Indices::ByColumn(_) => true,
+        Indices::Listed { arity, tuples } => *arity <= 6 && tuples.iter().all(small),
+    }
+}
+
+/// Writes the name of each column: its block's prefix, then its index, with `m` for a minus.
+pub(super) struct ColumnNames<'a> {
+    blocks: &'a [StoredBlock],
+    index: Vec<i64>,
+}
+
+impl<'a> ColumnNames<'a> {
+    pub fn new(blocks: &'a [StoredBlock]) -> Self {
+        Self { blocks, index: Vec::new() }
+    }
+
+    #[inline]
+    pub fn push(&mut self, column: u32, stream: &mut Stream<'_>) {
+        let block = &self.blocks[self.blocks.partition_point(|block| block.first <= column) - 1];
+        block.read_name_index(column - block.first, &mut self.index);
+        stream.push(&block.prefix);
+        self.index.iter().for_each(|&index| push_index(index, stream));
+    }
+}
+
+#[inline]
+fn push_index(index: i64, stream: &mut Stream<'_>) {
+    stream.push_prefix(b"_m", 1 + usize::from(index < 0));
+    stream.push_number(index.unsigned_abs());
+}
+
+impl StoredBlock {
+    /// What follows the prefix. There is always something, so that no name is a keyword.
+    #[inline]
+    fn read_name_index(&self, position: u32, index: &mut Vec<i64>) {
+        index.clear();
+        if self.spelled {
+            self.indices.read(position, index);
+        }
+        if index.is_empty() {
+            index.push(i64::from(position) + 1);
+        }
+    }
+
+    pub fn column_name(&self, position: u32) -> String {
+        let mut index = Vec::new();
+        self.read_name_index(position, &mut index);
+        index.iter().fold(self.prefix.clone(), |name, index| format!("{name}_{index}").replace('-', "m"))
+    }
+}
+
+/// Gives rows unique names: the label with its index the first time, else with the row's number.
+#[derive(Default)]
+pub(super) struct RowNames {
+    rows: u64,
+    taken: HashSet<String>,
+}
+
+impl RowNames {
+    pub fn next(&mut self, label: Label<'_>) -> String {
+        self.rows += 1;
+        let name = label.name.replace('_', "");
+        let name = if is_plain(&name) { &name } else { MADE_UP };
+        let indexed = label.index.map(|index| format!("{name}_{index}").replace('-', "m"));
+        indexed
+            .filter(|indexed| self.taken.insert(indexed.clone()))
+            .unwrap_or_else(|| format!("{name}_r{}", self.rows))
+    }
+}
+
+/// The columns in the order a solver meets them in `body`, which is how GLPK numbers them.
+pub(crate) fn column_order(
+    format: Format,
+    body: impl BufRead,
+    is_column: impl Fn(&str) -> bool,
+) -> Result<Vec<String>> {
+    let (mut order, mut seen) = (Vec::new(), HashSet::new());
+    let mut in_columns = format == Format::Lp;
+    for line in body.lines() {
+        let line = line.map_err(Error::input)?;
+        if line.starts_with(format.comment_mark()) {
+            continue;
+        }
+        if format == Format::Mps && !line.starts_with(' ') {
+            in_columns = line.trim() == "COLUMNS";
+        }
+        let words = line.split_whitespace().take(if format == Format::Mps { 1 } else { usize::MAX });
+        for word in words.filter(|word| in_columns && is_column(word)) {
+            if !seen.contains(word) {
+                seen.insert(word.to_owned());
+                order.push(word.to_owned());
+            }
+        }
+    }
+    Ok(order)
+}

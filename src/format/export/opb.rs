@@ -1,0 +1,116 @@
+//! OPB, the linear format of the pseudo-Boolean competition.
+
+use super::stream::Stream;
+use crate::encode::Size;
+use crate::error::Result;
+use crate::lower::{Layout, Program};
+use crate::model::Relation;
+
+/// Coefficients with their variables, counted from 0.
+type BitTerms = Vec<(i128, u32)>;
+
+pub(super) fn size(program: &Program<'_>, layout: &Layout) -> Result<Size> {
+    let own = layout.variables();
+    let indicators =
+        program.columns - program.model.variables.booleans() - program.model.variables.integers();
+    let mut size = Size { auxiliary: indicators.into(), ..Size::over((own + indicators).max(1)) };
+    rows(program, layout, &mut |terms, _, _| {
+        size.clauses += 1;
+        size.literals += terms.len() as u64;
+        Ok(())
+    })?;
+    Ok(size)
+}
+
+/// The format wants its sizes on the very first line, so the `header` comes second.
+pub(super) fn write(
+    program: &Program<'_>,
+    layout: &Layout,
+    header: impl FnOnce(&mut Stream<'_>) -> Result<()>,
+    stream: &mut Stream<'_>,
+) -> Result<Size> {
+    let size = size(program, layout)?;
+    writeln!(stream, "* #variable= {} #constraint= {}", size.variables, size.clauses)?;
+    header(stream)?;
+    if let Some((objective, sum)) = program.objective() {
+        let (terms, _) = in_bits(program, layout, &sum.terms, if objective.maximize { -1 } else { 1 });
+        if !terms.is_empty() {
+            write!(stream, "min: ")?;
+            write_terms(&terms, stream)?;
+            writeln!(stream, ";")?;
+        }
+    }
+    rows(program, layout, &mut |terms, relation, bound| {
+        write_terms(terms, stream)?;
+        writeln!(stream, "{} {bound} ;", if relation == Relation::Exactly { "=" } else { ">=" })
+    })?;
+    Ok(size)
+}
+
+/// What the file's objective leaves out of the model's.
+pub(super) fn objective_offset(program: &Program<'_>, layout: &Layout) -> i128 {
+    program
+        .objective()
+        .map_or(0, |(_, sum)| i128::from(sum.constant) + in_bits(program, layout, &sum.terms, 1).1)
+}
+
+/// The rows over Booleans, none of them empty or an "at most", which the format lacks.
+fn rows(
+    program: &Program<'_>,
+    layout: &Layout,
+    sink: &mut dyn FnMut(&BitTerms, Relation, i128) -> Result<()>,
+) -> Result<()> {
+    // Some readers refuse a file with no constraint, so a harmless one stands in.
+    let mut is_empty = true;
+    let mut send = |terms: BitTerms, relation: Relation, bound: i128| {
+        is_empty = false;
+        match terms[..] {
+            [] => sink(&vec![(1, 0)], Relation::AtLeast, if relation.holds(0, bound) { 0 } else { 2 }),
+            _ => sink(&terms, relation, bound),
+        }
+    };
+    for integer in layout.integers().iter().filter(|integer| integer.min < integer.max) {
+        let bits = integer.weighted_lits().map(|(weight, lit)| (-weight, lit.index() as u32));
+        send(bits.collect(), Relation::AtLeast, (integer.min - integer.max).into())?;
+    }
+    program.rows(&mut |row| {
+        let (sign, relation) =
+            if row.relation == Relation::AtMost { (-1, Relation::AtLeast) } else { (1, row.relation) };
+        let (terms, constant) = in_bits(program, layout, row.terms, sign);
+        send(terms, relation, sign * i128::from(row.bound) - constant)
+    })?;
+    if is_empty { sink(&vec![(1, 0)], Relation::AtLeast, 0) } else { Ok(()) }
+}
+
+/// `sign` times a sum of columns, as terms over Booleans and a constant.
+fn in_bits(program: &Program<'_>, layout: &Layout, terms: &[(i64, u32)], sign: i128) -> (BitTerms, i128) {
+    let booleans = program.model.variables.booleans();
+    let first_indicator = booleans + layout.integers().len() as u32;
+    let (mut bits, mut constant) = (Vec::with_capacity(terms.len()), 0);
+    for &(coefficient, column) in terms {
+        let coefficient = sign * i128::from(coefficient);
+        match program.integer_at(column).map(|int| layout.integer(int)) {
+            Some(integer) => {
+                constant += coefficient * i128::from(integer.min);
+                bits.extend(
+                    integer.weighted_lits().map(|(weight, lit)| (coefficient * weight, lit.index() as u32)),
+                );
+            }
+            None if column < booleans => bits.push((coefficient, column)),
+            None => bits.push((coefficient, column - first_indicator + layout.variables())),
+        }
+    }
+    (bits, constant)
+}
+
+fn write_terms(terms: &BitTerms, stream: &mut Stream<'_>) -> Result<()> {
+    for &(coefficient, variable) in terms {
+        stream.make_room()?;
+        stream.push(if coefficient < 0 { "-" } else { "+" });
+        stream.push(itoa::Buffer::new().format(coefficient.unsigned_abs()));
+        stream.push(" x");
+        stream.push_number(u64::from(variable) + 1);
+        stream.push(" ");
+    }
+    Ok(())
+}

@@ -1,0 +1,28 @@
+//! WCNF as the MaxSAT Evaluation has had it since 2022: no `p` line, and `h` for a hard clause.
+
+use super::dimacs::ClauseLines;
+use super::stream::Stream;
+use crate::encode::{Size, WeightedSum};
+use crate::error::Result;
+use crate::lower::{Cnf, Layout};
+use crate::model::Objective;
+
+pub(super) fn write(cnf: &Cnf<'_>, stream: &mut Stream<'_>) -> Result<Size> {
+    let control = stream.control.clone();
+    cnf.write(&mut ClauseLines::<true> { stream, variables: cnf.layout.variables() }, &control)?;
+    let mut size = cnf.size;
+    if let Some(objective) = cnf.model.objective() {
+        for (weight, lit) in penalties(objective, &cnf.layout).terms {
+            writeln!(stream, "{weight} {} 0", (!lit).to_dimacs())?;
+            size.clauses += 1;
+            size.literals += 1;
+        }
+    }
+    Ok(size)
+}
+
+/// The objective as a sum to minimise: negated if it is maximised.
+pub(super) fn penalties(objective: &Objective, layout: &Layout) -> WeightedSum {
+    let sum = layout.sum(objective.constant, &objective.terms);
+    if objective.maximize { sum.negated() } else { sum }
+}

@@ -1,0 +1,146 @@
+//! The lexicographically first solution: settle each variable in turn, asking only where the
+//! solution at hand does not already have the best value.
+
+use super::engine::{self, Engine};
+use super::{Options, Solver, dispatch, formula, most_queens};
+use crate::backend::Reply;
+use crate::board::{Problem, Square};
+use crate::check::{Answer, Outcome, Solution};
+use crate::compile::{Compiled, Subject};
+use crate::error::Result;
+use crate::model::{Assignment, Constraint, Lit, Operand, Relation};
+use crate::queens::Frame;
+
+pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
+    options.require_complete("find the first solution")?;
+    let options = &Options { on_improvement: None, ..options.clone() };
+    let is_incremental = options.solver != Solver::Auto && engine::sat_backend(options).is_some();
+    let first = match subject {
+        Subject::Board(problem) if !is_incremental && !problem.is_maximizing() => {
+            return pin_row_by_row(problem, options);
+        }
+        _ if subject.has_objective() => Some(dispatch(subject, options)?),
+        _ => None,
+    };
+    let optimum = match first {
+        Some(Answer { outcome: Outcome::Optimal(best), .. }) => best.objective(),
+        Some(unsolved) => return Ok(without_solution(unsolved)),
+        None => None,
+    };
+    if let (Subject::Board(problem), Some(queens), Solver::Backtrack, None) =
+        (subject, optimum, options.solver, &options.outside)
+    {
+        return least_of_all(problem, queens as usize, options);
+    }
+    let options = &Options {
+        solver: if options.solver == Solver::Auto { Solver::Cadical } else { options.solver },
+        ..options.clone()
+    };
+    let compiled = options.compile(subject)?;
+    if compiled.contradiction.is_some() {
+        return formula::solve(&compiled, options);
+    }
+    let mut engine = engine::start(&compiled, options)?;
+    engine.hold(compiled.model().objective().zip(optimum))?;
+    formula::judge(&compiled, settle_variables(&compiled, &mut *engine, options)?, options)
+}
+
+/// An unfinished search may hold a solution, but not the one that was asked for.
+fn without_solution(answer: Answer) -> Answer {
+    match answer.outcome {
+        Outcome::Unknown(_) => Answer { outcome: Outcome::Unknown(None), ..answer },
+        _ => answer,
+    }
+}
+
+/// For solvers that start afresh anyway, each question is a smaller board, which presolve shrinks.
+fn pin_row_by_row(problem: &Problem, options: &Options) -> Result<Answer> {
+    let mut answer = dispatch(problem.into(), options)?;
+    let mut problem = problem.clone();
+    for row in 1..=problem.n() {
+        options.control.report("fixing rows", u64::from(row - 1), problem.n().into());
+        let queen_in_row = |answer: &Answer| answer.solution()?.queens().nth(row as usize - 1);
+        let (Some(queen), Ok(frame)) = (queen_in_row(&answer), Frame::new(&problem)) else { break };
+        for square in (1..queen.col).map(|col| Square::new(row, col)).filter(|&square| frame.is_open(square))
+        {
+            let trial = dispatch((&problem.clone().with_pins([square])?).into(), options)?;
+            if !matches!(trial.outcome, Outcome::Infeasible) {
+                answer = trial;
+                break;
+            }
+        }
+        problem = problem.with_pins(queen_in_row(&answer))?;
+    }
+    if let (Outcome::Solved(_), Solver::Auto, None) = (&answer.outcome, options.solver, &options.outside) {
+        // Local search may have found the board, but it took backtracking to rule out the earlier ones.
+        answer = options.clone().solver(Solver::Backtrack).says(answer.outcome);
+    }
+    Ok(answer)
+}
+
+fn least_of_all(problem: &Problem, queens: usize, options: &Options) -> Result<Answer> {
+    let mut least: Result<Option<Solution>> = Ok(None);
+    most_queens::for_each(problem, queens, options, &mut |solution| {
+        match (solution, &least) {
+            (Ok(solution), Ok(Some(least))) if least.queens().lt(solution.queens()) => {}
+            (solution, Ok(_)) => least = solution.map(Some),
+            (_, Err(_)) => return std::ops::ControlFlow::Break(()),
+        }
+        std::ops::ControlFlow::Continue(())
+    })?;
+    Ok(options.says(least?.map_or(Outcome::Infeasible, Outcome::Optimal)))
+}
+
+fn settle_variables(compiled: &Compiled<'_>, engine: &mut dyn Engine, options: &Options) -> Result<Reply> {
+    let mut current = match engine.solve(&[])? {
+        Reply::Solved(assignment) => assignment,
+        unsolved => return Ok(unsolved),
+    };
+    let shown = compiled.shown();
+    for (done, &variable) in (0..).zip(&shown) {
+        options.control.proceed()?;
+        options.control.report("fixing variables", done, shown.len() as u64);
+        while let Some(better) = earlier_value(compiled, engine, variable, &current)? {
+            match engine.solve(&[better])? {
+                Reply::Solved(assignment) => current = assignment,
+                Reply::Infeasible => break,
+                Reply::GaveUp(why, _) => return Ok(Reply::GaveUp(why, None)),
+            }
+        }
+        let bound = current.value(variable);
+        match variable {
+            Operand::Lit(lit) => engine.require(lit.signed(bound == 1))?,
+            int => engine.add(Constraint::Linear {
+                terms: &[(1, int)],
+                relation: Relation::Exactly,
+                bound,
+                when: None,
+            })?,
+        }
+    }
+    Ok(Reply::Solved(current))
+}
+
+/// A literal that gives `variable` an earlier value than it has now, if there is one.
+fn earlier_value(
+    compiled: &Compiled<'_>,
+    engine: &mut dyn Engine,
+    variable: Operand,
+    current: &Assignment,
+) -> Result<Option<Lit>> {
+    let value = current.value(variable);
+    match variable {
+        Operand::Lit(lit) => Ok((value == 0).then_some(lit)),
+        _ if value == compiled.model().variables.bounds(variable).0 => Ok(None),
+        int => {
+            let when = Some(engine.fresh()?);
+            engine.add(Constraint::Linear {
+                terms: &[(1, int)],
+                relation: Relation::AtMost,
+                bound: value - 1,
+                when,
+            })?;
+            Ok(when)
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! What a caller may choose about solving.
+
+use std::fmt;
+use std::sync::Arc;
+use std::time::Duration;
+
+use crate::backend::OutsideSolver;
+use crate::check::Solution;
+use crate::control::Control;
+use crate::encode::Encoding;
+use crate::registry::registry;
+use crate::search::{Shard, tabu};
+
+registry! {
+    /// A method of solving.
+    ///
+    /// A [`Control`] stops the direct methods within milliseconds and the SAT solvers at their next
+    /// few conflicts, which on millions of clauses can take a second. The integer-programming
+    /// solvers see only the deadline, and can overrun it by seconds. CaDiCaL aborts the process if
+    /// memory runs out, and obeys `CADICAL_*` environment variables.
+    #[derive(Default)]
+    pub enum Solver, called "solver" {
+        /// The quickest method that reaches a verdict.
+        #[default]
+        Auto = "auto",
+        /// The SAT solver CaDiCaL.
+        Cadical = "cadical",
+        /// The SAT solver varisat, which can write proofs.
+        Varisat = "varisat",
+        /// The integer-programming solver microlp.
+        Microlp = "microlp",
+        /// The integer-programming solver HiGHS, with the `highs` feature.
+        Highs = "highs",
+        /// The constructions of Hoffman, Loessi and Moore. Incomplete.
+        Construct = "construct",
+        /// Min-conflicts local search. Incomplete.
+        MinConflicts = "min-conflicts",
+        /// Tabu search. Incomplete.
+        Tabu = "tabu",
+        /// Bit-parallel backtracking.
+        Backtrack = "backtrack",
+    }
+}
+
+impl Solver {
+    /// Whether it can tell that there is no solution.
+    pub fn is_complete(self) -> bool {
+        !matches!(self, Self::Construct | Self::MinConflicts | Self::Tabu)
+    }
+}
+
+/// How to solve. The defaults suit most problems.
+///
+/// ```
+/// use queenc::{Amo, Encoding, Options, Solver};
+///
+/// let options = Options::new()
+///     .solver(Solver::Varisat)
+///     .encoding(Encoding::new().amo(Amo::Ladder))
+///     .time_limit(std::time::Duration::from_secs(10));
+/// ```
+#[derive(Debug, Clone)]
+pub struct Options {
+    pub(crate) solver: Solver,
+    pub(crate) outside: Option<OutsideSolver>,
+    pub(crate) encoding: Encoding,
+    pub(crate) presolve: bool,
+    pub(crate) seed: Option<u64>,
+    pub(crate) threads: Option<usize>,
+    pub(crate) time_limit: Option<Duration>,
+    pub(crate) control: Control,
+    pub(crate) lex_first: bool,
+    pub(crate) up_to_symmetry: bool,
+    pub(crate) shard: Option<Shard>,
+    pub(crate) tabu: tabu::Settings,
+    pub(crate) on_tabu_move: Option<Listener<str>>,
+    pub(crate) on_improvement: Option<Listener<Solution>>,
+}
+
+/// A function that is told of events.
+pub(crate) struct Listener<T: ?Sized>(pub Arc<dyn Fn(&T) + Send + Sync>);
+
+impl Options {
+    /// The solver `Auto`, with presolve, on every core, with no time limit.
+    pub fn new() -> Self {
+        Self {
+            solver: Solver::Auto,
+            outside: None,
+            encoding: Encoding::new(),
+            presolve: true,
+            seed: None,
+            threads: None,
+            time_limit: None,
+            control: Control::new(),
+            lex_first: false,
+            up_to_symmetry: false,
+            shard: None,
+            tabu: tabu::Settings::default(),
+            on_tabu_move: None,
+            on_improvement: None,
+        }
+    }
+
+    /// An embedded solver.
+    #[must_use]
+    pub fn solver(self, solver: Solver) -> Self {
+        Self { solver, outside: None, ..self }
+    }
+
+    /// Another program as the solver.
+    #[must_use]
+    pub fn outside_solver(self, solver: OutsideSolver) -> Self {
+        Self { outside: Some(solver), ..self }
+    }
+
+    /// How constraints become clauses. `Auto` then uses a SAT solver, so that the choice counts.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding, ..self }
+    }
+
+    /// Whether a board is presolved. Without, `Auto` uses a SAT solver on the textbook formula.
+    #[must_use]
+    pub fn presolve(self, presolve: bool) -> Self {
+        Self { presolve, ..self }
+    }
+
+    /// Seeds local search, and shuffles the formula for the solvers that take one. With one thread,
+    /// the same options give the same answer every time.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// The most threads to use.
+    #[must_use]
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads: Some(threads.max(1)), ..self }
+    }
+
+    /// How long each call may take.
+    #[must_use]
+    pub fn time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// Lets another thread stop the work.
+    #[must_use]
+    pub fn control(self, control: Control) -> Self {
+        Self { control, ..self }
+    }
+
+    /// Asks [`solve`](crate::solve) for the lexicographically first solution: on a board, the
+    /// leftmost queens from the top; in a model, true before false and small before large.
+    #[must_use]
+    pub fn lex_first(self, lex_first: bool) -> Self {
+        Self { lex_first, ..self }
+    }
+
+    /// Keeps one solution of each class under the problem's symmetries.
+    #[must_use]
+    pub fn up_to_symmetry(self, up_to_symmetry: bool) -> Self {
+        Self { up_to_symmetry, ..self }
+    }
+
+    /// Calls `listener` with each better solution while a SAT solver optimises.
+    #[must_use]
+    pub fn on_improvement(self, listener: impl Fn(&Solution) + Send + Sync + 'static) -> Self {
+        Self { on_improvement: Some(Listener(Arc::new(listener))), ..self }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<T: ?Sized> Clone for Listener<T> {
+    fn clone(&self) -> Self {
+        Self(Arc::clone(&self.0))
+    }
+}
+
+impl<T: ?Sized> fmt::Debug for Listener<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Listener")
+    }
+}

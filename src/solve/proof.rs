@@ -1,0 +1,133 @@
+//! "No solution" and "optimal", backed by a checked DRAT proof.
+
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+
+use super::{Options, Solver, engine, formula, unknown_if_stopped};
+use crate::backend::varisat::{self, Varisat};
+use crate::backend::{Reply, SatSolver};
+use crate::check::{Answer, Evidence, Outcome, check_proof};
+use crate::compile::{Compiled, Subject};
+use crate::encode::{Clauses, Formula};
+use crate::error::{Error, Result};
+use crate::format::export::write_clauses;
+use crate::lower::Cost;
+use crate::os::Scratch;
+
+/// Like [`solve`](crate::solve), but "infeasible" and "optimal" come with a DRAT proof.
+///
+/// The proof refutes a DIMACS formula: the problem, or the problem with an objective one better than
+/// the optimum. Both are written only once an independent checker has accepted them, and then the
+/// answer's evidence is [`Evidence::Proof`]. The solver must be `Auto` or `Varisat`.
+///
+/// ```
+/// use queenc::{Evidence, Options, Problem};
+///
+/// let (mut formula, mut proof) = (Vec::new(), Vec::new());
+/// let corner = Problem::new(6)?.with_pins([(1, 1)])?;
+/// let answer = queenc::solve_with_proof(&corner, &Options::new(), &mut formula, &mut proof)?;
+/// assert_eq!(answer.evidence(), Evidence::Proof);
+/// # Ok::<(), queenc::Error>(())
+/// ```
+pub fn solve_with_proof<'s>(
+    subject: impl Into<Subject<'s>>,
+    options: &Options,
+    mut formula: impl Write,
+    mut proof: impl Write,
+) -> Result<Answer> {
+    if options.outside.is_some() || !matches!(options.solver, Solver::Auto | Solver::Varisat) {
+        return Err(Error::input(format!(
+            "`{}` gives no proof; `varisat` does, and `auto` then uses it",
+            options.solver_name()
+        )));
+    }
+    if options.lex_first {
+        return Err(Error::input("a proof cannot cover the lexicographic order; ask for one or the other"));
+    }
+    let subject = subject.into();
+    let options = &options.clone().solver(Solver::Varisat).started(subject)?;
+    unknown_if_stopped(prove(subject, options, &mut formula, &mut proof), options)
+}
+
+fn prove(
+    subject: Subject<'_>,
+    options: &Options,
+    formula_out: &mut dyn Write,
+    proof_out: &mut dyn Write,
+) -> Result<Answer> {
+    let optimal = subject.has_objective().then(|| super::dispatch(subject, options)).transpose()?;
+    let best = match optimal {
+        Some(answer @ Answer { outcome: Outcome::Unknown(_), .. }) => return Ok(answer),
+        optimal => optimal.and_then(|answer| answer.solution().cloned()),
+    };
+    // Symmetries are left unbroken, so that the proof does not rest on them.
+    let compiled = options.compile_with(subject, false)?;
+    let optimum = best.as_ref().and_then(|best| best.objective());
+    let clauses = clauses_beating(&compiled, optimum, options)?;
+
+    let scratch = Scratch::folder()?;
+    let path = scratch.path().join("proof");
+    let refutation = refute(&clauses, File::create(&path)?, options).and_then(|model| {
+        if model.is_none() {
+            check_proof(
+                clauses.variables,
+                &clauses.clauses,
+                BufReader::new(File::open(&path)?),
+                &options.control,
+            )?;
+        }
+        Ok(model)
+    });
+    match (refutation, best) {
+        (Err(error), best) if error.kind() == crate::ErrorKind::Stopped => {
+            Ok(options.stopped(Outcome::Unknown(best)))
+        }
+        (Err(error), _) => Err(error),
+        (Ok(Some(_)), Some(_)) => Err(Error::solver("the optimum was beaten while its proof was sought")),
+        (Ok(Some(values)), None) => {
+            let layout = crate::lower::Layout::new(compiled.model(), options.encoding.int)?;
+            formula::judge(&compiled, Reply::Solved(layout.decode(values)), options)
+        }
+        (Ok(None), best) => {
+            let bound = optimum
+                .map(|optimum| format!(", with an objective better than {optimum}"))
+                .unwrap_or_default();
+            write_clauses(&clauses, &format!("{}{bound}", subject.summary()), formula_out)?;
+            io::copy(&mut File::open(&path)?, proof_out)?;
+            proof_out.flush()?;
+            let mut answer = options.says(best.map_or(Outcome::Infeasible, Outcome::Optimal));
+            answer.evidence = Evidence::Proof;
+            if let (Subject::Board(problem), Some(contradiction)) = (subject, &compiled.contradiction) {
+                answer = answer.because(contradiction.describe(problem));
+            }
+            Ok(answer)
+        }
+    }
+}
+
+fn clauses_beating(compiled: &Compiled<'_>, optimum: Option<i64>, options: &Options) -> Result<Clauses> {
+    let model = compiled.model();
+    let cnf = engine::fitting(varisat::BACKEND, model, options)?;
+    crate::limits::require_memory(200 * cnf.size.clauses, "checking a proof")?;
+    let mut clauses = Clauses::over(cnf.layout.variables());
+    let mut lowering = cnf.write(&mut clauses, &options.control)?;
+    if let Some((objective, optimum)) = model.objective().zip(optimum) {
+        let mut cost = Cost::new(model, objective, &lowering, &mut clauses)?;
+        let better = cost.as_good_as(&mut lowering, &mut clauses, objective.improved(optimum, 1))?;
+        clauses.add(&[better])?;
+    }
+    Ok(clauses)
+}
+
+/// Writes a proof to `file`, or returns a model.
+fn refute(clauses: &Clauses, mut file: File, options: &Options) -> Result<Option<Vec<bool>>> {
+    let mut solver = Varisat::proving(clauses.variables, &options.control, &mut file);
+    clauses.clauses.iter().try_for_each(|clause| solver.add(clause))?;
+    let model = solver.solve(&[])?;
+    solver.finish_proof()?;
+    // varisat leaves the empty clause out when the formula already holds it.
+    if file.metadata()?.len() == 0 {
+        file.write_all(b"0\n")?;
+    }
+    Ok(model)
+}
