@@ -97,7 +97,7 @@ struct RowByRow<'a, Batches> {
 impl<'a, Batches: Iterator<Item = Cow<'a, [u32]>>> Iterator for RowByRow<'a, Batches> {
     type Item = Square;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Square> {
         loop {
             while let Some(&col) = self.batch.get(self.taken) {

@@ -15,32 +15,81 @@ const BLOCK: usize = 1 << 16;
 /// Ten digits, CR and LF.
 const LONGEST_LINE: usize = 12;
 
+/// Numbers are read and written eight digits at a time, in the bytes of a word.
+const HUNDRED_MILLION: u32 = 100_000_000;
+const EACH_BYTE: u64 = u64::MAX / 0xff;
+const ZEROS: u64 = EACH_BYTE * b'0' as u64;
+
 /// Writes a line for each row. It fails if a row has two queens.
 pub(crate) fn write(placement: &Placement, out: &mut dyn Write) -> Result<()> {
-    let mut block = Vec::with_capacity(BLOCK + LONGEST_LINE);
-    let mut write_line = |text: &str| -> io::Result<()> {
-        block.extend_from_slice(text.as_bytes());
-        block.push(b'\n');
-        if block.len() >= BLOCK {
-            out.write_all(&block)?;
-            block.clear();
-        }
-        Ok(())
-    };
-    let (mut digits, mut rows_written) = (itoa::Buffer::new(), 0);
+    let mut writer = Writer { out, block: vec![0; BLOCK + 2 * LONGEST_LINE], filled: 0 };
+    let mut rows_written = 0;
     for queen in placement.queens() {
         if queen.row == rows_written {
-            return Err(Error::input(format!("row {rows_written} has two queens, so it has no one column")));
+            return Err(Error::input(format!("row {} has two queens, so it has no one column", queen.row)));
         }
         if queen.col == Placement::UNREADABLE {
             return Err(Error::input(format!("the board could not be read from row {} on", queen.row)));
         }
-        (rows_written + 1..queen.row).try_for_each(|_| write_line("."))?;
-        write_line(digits.format(queen.col))?;
+        (rows_written + 1..queen.row).try_for_each(|_| writer.line(0))?;
+        writer.line(queen.col)?;
         rows_written = queen.row;
     }
-    (rows_written..placement.n()).try_for_each(|_| write_line("."))?;
-    Ok(out.write_all(&block)?)
+    (rows_written..placement.n()).try_for_each(|_| writer.line(0))?;
+    Ok(writer.flush()?)
+}
+
+struct Writer<'o> {
+    out: &'o mut dyn Write,
+    block: Vec<u8>,
+    filled: usize,
+}
+
+impl Writer<'_> {
+    /// Adds the line of a column, or of an empty row for 0.
+    #[inline(always)]
+    fn line(&mut self, column: u32) -> io::Result<()> {
+        match column {
+            0 => self.put(b'.'.into(), 1),
+            1..HUNDRED_MILLION => self.put_number(column),
+            _ => {
+                self.put_number(column / HUNDRED_MILLION);
+                self.put(split_digits(column % HUNDRED_MILLION) | ZEROS, 8);
+            }
+        }
+        self.put(b'\n'.into(), 1);
+        if self.filled >= BLOCK { self.flush() } else { Ok(()) }
+    }
+
+    #[inline]
+    fn put_number(&mut self, number: u32) {
+        let digits = split_digits(number);
+        let leading_zeros = digits.trailing_zeros() / 8;
+        self.put((digits | ZEROS) >> (8 * leading_zeros), 8 - leading_zeros as usize);
+    }
+
+    /// Adds the first `length` bytes of `text`. Storing all eight is several times faster than a copy
+    /// of varying length.
+    #[inline]
+    fn put(&mut self, text: u64, length: usize) {
+        self.block[self.filled..][..8].copy_from_slice(&text.to_le_bytes());
+        self.filled += length;
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.write_all(&self.block[..std::mem::take(&mut self.filled)])
+    }
+}
+
+/// The eight digits of `number`, one a byte, by splitting it into fours, pairs and then digits.
+#[inline]
+fn split_digits(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    // In this range, the two multiplications and shifts divide exactly by 100 and by 10.
+    let hundreds = (fours * 10_486) >> 20 & 0x7f_0000_007f;
+    let pairs = hundreds | (fours - hundreds * 100) << 16;
+    let tens = (pairs * 103) >> 10 & 0x000f_000f_000f_000f;
+    tens | (pairs - tens * 10) << 8
 }
 
 /// A placement that streams from `path`, or `None` unless that is a regular file of just this form.
@@ -176,8 +225,7 @@ fn leading_number(text: &[u8]) -> Option<(u32, usize)> {
 /// Reads eight digits in one word, by joining neighbours into pairs, fours and then all eight.
 #[inline]
 fn eight_digits(text: &[u8; 8]) -> Option<u64> {
-    const EACH_BYTE: u64 = u64::MAX / 0xff;
-    let digits = u64::from_le_bytes(*text) ^ (EACH_BYTE * u64::from(b'0'));
+    let digits = u64::from_le_bytes(*text) ^ ZEROS;
     if (digits | digits.wrapping_add(EACH_BYTE * 6)) & (EACH_BYTE * 0xf0) != 0 {
         return None;
     }
@@ -223,6 +271,14 @@ mod tests {
                 assert!(read.queens().eq(placement.queens()));
             }
         }
+    }
+
+    #[test]
+    fn writes_numbers_as_the_standard_library_does() {
+        let round = (0..10).flat_map(|power| [10u32.pow(power), 10u32.pow(power) * 2 - 1]);
+        let columns: Vec<u32> = (1..10_000).flat_map(|k| [k, k * 10_001, k * 199_999]).chain(round).collect();
+        let expected: String = columns.iter().map(|column| format!("{column}\n")).collect();
+        assert_eq!(text_of(&Placement::from_columns(columns)), expected);
     }
 
     #[test]
