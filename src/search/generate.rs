@@ -55,7 +55,7 @@ pub fn completion(n: u32, queens: u32, solvable: bool, seed: u64) -> Result<Prob
         min_conflicts::scatter(&frame, rows.iter().map(|&row| row..row + 1), rng)?
     };
     let columns = columns.ok_or_else(|| Error::solver("found no place for the queens; try another seed"))?;
-    empty.with_pins(rows.into_iter().map(|row| (row, columns[row as usize - 1])))
+    empty.with_pins(rows.into_iter().map(|row| (row, columns.get(row))))
 }
 
 /// A board of `n` with `squares` blocked squares.

@@ -11,7 +11,7 @@ pub(super) type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 /// Counts work in squares looked at, so that giving up does not depend on the clock.
 pub(super) struct Effort<'c> {
     pub control: &'c Control,
-    allowance: u64,
+    spent: u64,
     since_poll: u64,
 }
 
@@ -19,11 +19,11 @@ impl<'c> Effort<'c> {
     /// About a millisecond of work.
     const POLL_EVERY: u64 = 1 << 16;
 
-    pub fn new(control: &'c Control, allowance: u64) -> Self {
-        Self { control, allowance, since_poll: Self::POLL_EVERY }
+    pub fn new(control: &'c Control) -> Self {
+        Self { control, spent: 0, since_poll: Self::POLL_EVERY }
     }
 
-    /// Notes work that the allowance does not cover, and stops if the control is due.
+    /// Notes work that has to be done anyway, and stops if the control is due.
     #[inline]
     pub fn tick(&mut self, work: u64) -> Search<()> {
         self.since_poll += work;
@@ -34,15 +34,15 @@ impl<'c> Effort<'c> {
         self.control.proceed()
     }
 
-    /// Like [`Self::tick`], but out of the allowance.
+    /// Like [`Self::tick`], for work that counts towards giving up.
     #[inline]
     pub fn spend(&mut self, work: u64) -> Search<()> {
-        self.allowance = self.allowance.saturating_sub(work);
+        self.spent += work;
         self.tick(work)
     }
 
-    pub fn is_spent(&self) -> bool {
-        self.allowance == 0
+    pub fn spent(&self) -> u64 {
+        self.spent
     }
 }
 

@@ -1,23 +1,25 @@
 //! Queens that never attack each other, with a bit for each line that they take.
 
-use crate::board::{Diagonal, Square};
+use super::columns::Columns;
+use crate::board::{Diagonal, Line, Problem, Square};
 use crate::pages;
 use crate::queens::Frame;
 use crate::search::Search;
 use crate::search::local::Effort;
 
 /// How many knight's moves are made at once. Their lines, at most three apart, fit a word.
-pub(super) const LEAP: u32 = 16;
+const LEAP: u32 = 16;
 
 pub(super) struct Board<'f> {
     pub frame: &'f Frame<'f>,
     pub n: u32,
-    /// Each row's column, or 0.
-    columns: Vec<u32>,
+    columns: Columns,
     /// Along a row all three indices grow with the column, so a word of each covers 64 squares.
     taken_columns: Bits,
     sums: Bits,
     differences: Bits,
+    /// A bit for each square, if that is no larger than the list of blocked squares.
+    blocked: Option<Bits>,
 }
 
 impl<'f> Board<'f> {
@@ -28,10 +30,11 @@ impl<'f> Board<'f> {
         let mut board = Self {
             frame,
             n,
-            columns: pages::zeroed(size),
+            columns: Columns::new(n),
             taken_columns: Bits::new(size),
             sums: Bits::new(2 * size),
             differences: Bits::new(2 * size),
+            blocked: None,
         };
         // The last word of columns runs past the edge.
         board.taken_columns.flip_window(size, !0);
@@ -46,31 +49,39 @@ impl<'f> Board<'f> {
             effort.tick(1)?;
             board.place(pin);
         }
+        if u64::from(n).pow(2) / 64 < problem.blocked().len() as u64 {
+            let mut blocked = Bits::new(size * size);
+            for &square in problem.blocked() {
+                effort.tick(1)?;
+                blocked.flip(board.square_index(square));
+            }
+            board.blocked = Some(blocked);
+        }
         Ok(board)
     }
 
     /// The memory that a board takes besides its columns.
-    pub fn table_bytes(n: u32) -> u64 {
-        5 * u64::from(n) / 8
+    pub fn table_bytes(problem: &Problem) -> u64 {
+        5 * u64::from(problem.n()) / 8 + size_of_val(problem.blocked()) as u64
     }
 
-    pub fn into_columns(self) -> Vec<u32> {
+    pub fn into_columns(self) -> Columns {
         self.columns
     }
 
     pub fn queen_in(&self, row: u32) -> Option<Square> {
-        Some(Square::new(row, self.columns[row as usize - 1])).filter(|queen| queen.col != 0)
+        Some(Square::new(row, self.columns.get(row))).filter(|queen| queen.col != 0)
     }
 
     /// Puts a queen on an unattacked square.
     #[inline]
     pub fn place(&mut self, queen: Square) {
-        self.columns[queen.row as usize - 1] = queen.col;
+        self.columns.set(queen.row, queen.col);
         self.flip_lines(queen);
     }
 
     pub fn lift(&mut self, queen: Square) {
-        self.columns[queen.row as usize - 1] = 0;
+        self.columns.set(queen.row, 0);
         self.flip_lines(queen);
     }
 
@@ -83,7 +94,17 @@ impl<'f> Board<'f> {
 
     #[inline]
     pub fn is_blocked(&self, square: Square) -> bool {
-        self.frame.problem().blocked().binary_search(&square).is_ok()
+        match &self.blocked {
+            Some(blocked) => blocked.get(self.square_index(square)),
+            None => self.frame.problem().blocked().binary_search(&square).is_ok(),
+        }
+    }
+
+    /// [`Frame::is_open`], for a square whose row and column have no pin.
+    #[inline]
+    pub fn is_open(&self, square: Square) -> bool {
+        let [sum, difference] = Diagonal::through(square).map(|d| self.frame.is_closed(Line::Diagonal(d)));
+        !(sum | difference || self.is_blocked(square))
     }
 
     /// The number of words of 64 columns.
@@ -108,10 +129,22 @@ impl<'f> Board<'f> {
         (0..self.words()).flat_map(|word| columns_of(word, self.free_in(word)))
     }
 
-    /// Places [`LEAP`] queens, each a row down and two columns right of the last, if none of them is
-    /// attacked. Their rows must be empty, and without blocked squares.
+    /// Places up to `most` queens from `first` on, each a row down and two columns right of the last,
+    /// and returns how many. It stops short of an attack. The rows must be empty and have no blocked square.
     #[inline]
-    pub fn try_leap(&mut self, first: Square) -> bool {
+    pub fn place_chain(&mut self, first: Square, most: u32) -> u32 {
+        let mut length = 0;
+        while length + LEAP <= most && self.take_leap(Square::new(first.row + length, first.col + 2 * length))
+        {
+            length += LEAP;
+        }
+        self.columns.set_chain(first, length);
+        length
+    }
+
+    /// Takes the lines of a chain of [`LEAP`] queens if all are free, and tells whether they were.
+    #[inline]
+    fn take_leap(&mut self, first: Square) -> bool {
         const fn spaced(gap: u32) -> u64 {
             ((1 << (gap * LEAP)) - 1) / ((1 << gap) - 1)
         }
@@ -128,9 +161,6 @@ impl<'f> Board<'f> {
         self.taken_columns.flip_window(column, spaced(2));
         self.sums.flip_window(sum, spaced(3));
         self.differences.flip_window(difference, spaced(1));
-        for (entry, moves) in self.columns[first.row as usize - 1..][..LEAP as usize].iter_mut().zip(0..) {
-            *entry = first.col + 2 * moves;
-        }
         true
     }
 
@@ -140,6 +170,11 @@ impl<'f> Board<'f> {
         self.taken_columns.flip(column);
         self.sums.flip(sum);
         self.differences.flip(difference);
+    }
+
+    #[inline]
+    fn square_index(&self, square: Square) -> usize {
+        (square.row as usize - 1) * self.n as usize + (square.col as usize - 1)
     }
 
     #[inline]

@@ -7,16 +7,16 @@ use std::ops::Range;
 
 use rand::RngExt;
 
-use super::board::{Board, LEAP, columns_of};
+use super::board::{Board, columns_of};
 use crate::board::Square;
 use crate::search::Search;
 use crate::search::local::{Effort, Rng};
 
 /// The columns that a row tries before it is left for the repair.
-pub(super) const ATTEMPTS: u32 = 50;
+const ATTEMPTS: u32 = 50;
 
-/// The rows between reports of progress.
-const STAGE: u32 = 1 << 16;
+/// The rows between reports of progress, and in the longest chain that is placed without a pause.
+const STAGE: u32 = 1 << 20;
 
 /// Where a row starts looking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +48,8 @@ pub(super) fn start(
             }
             match queue.take_for(row, board, effort)? {
                 Some(queen) if order == Order::Queue => {
-                    row = queue.follow(queen, end.min(row + STAGE), board, effort)?;
+                    row = queue.follow(queen, end.min(row + STAGE), board);
+                    effort.tick((row - queen.row).into())?;
                 }
                 Some(_) => {}
                 None => waiting.push(row),
@@ -104,22 +105,14 @@ impl Queue {
     /// This is what the queue would do anyway: the column next to a queen's is attacked by her, so
     /// the one after that is taken whenever it can be.
     #[inline]
-    fn follow(
-        &mut self,
-        mut last: Square,
-        end: u32,
-        board: &mut Board<'_>,
-        effort: &mut Effort<'_>,
-    ) -> Search<u32> {
+    fn follow(&mut self, last: Square, end: u32, board: &mut Board<'_>) -> u32 {
         let blocked = board.frame.problem().blocked();
         let next_blocked = blocked.get(blocked.partition_point(|square| square.row <= last.row));
         let end = next_blocked.map_or(end, |square| square.row.min(end));
-        while last.row + LEAP < end && board.try_leap(Square::new(last.row + 1, last.col + 2)) {
-            effort.tick(1)?;
-            last = Square::new(last.row + LEAP, last.col + 2 * LEAP);
-            (self.front, self.len) = (last.col + 1, self.len - LEAP);
-        }
-        Ok(last.row)
+        let length = board.place_chain(Square::new(last.row + 1, last.col + 2), end - last.row - 1);
+        self.front += 2 * length;
+        self.len -= length;
+        last.row + length
     }
 }
 

@@ -2,8 +2,10 @@
 //! columns: a greedy start, a bounded repair, and restarts.
 
 mod board;
+mod columns;
 mod greedy;
 mod repair;
+mod round;
 #[cfg(test)]
 mod tests;
 
@@ -13,12 +15,15 @@ use rand::SeedableRng;
 
 use super::local::{Effort, Rng, open_stretches};
 use super::{Run, Search};
-use crate::board::Placement;
+use crate::board::{Placement, Problem};
+use crate::control::Control;
 use crate::error::Result;
 use crate::queens::Frame;
 use crate::{check, limits};
 use board::Board;
+use columns::Columns;
 use greedy::Order;
+use repair::Ending;
 
 /// How long to go on before giving up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -30,10 +35,10 @@ pub(crate) enum Patience {
 }
 
 impl Patience {
-    /// The squares that repairs may look at. It grows as steeply as a complete solver's work does.
+    /// The squares that repairs may look at. It grows with the formula that a complete solver would get.
     fn allowance(self, open_rows: u32) -> u64 {
         let open = u64::from(open_rows);
-        let brief = (open * open).saturating_mul(open + 32) / 4;
+        let brief = (open * open).saturating_mul((open / 4 + 8).min(256));
         match self {
             Self::Brief => brief,
             Self::Full => brief.saturating_add(100_000_000),
@@ -43,11 +48,9 @@ impl Patience {
 
 /// A queen for every row, or `None` if the search gave up.
 pub(crate) fn solve(frame: &Frame<'_>, patience: Patience, run: &Run) -> Result<Search<Option<Placement>>> {
-    require_memory(frame.problem().n())?;
-    let mut rng = Rng::seed_from_u64(run.seed);
-    let mut effort = Effort::new(&run.control, patience.allowance(frame.open_count()));
-    let columns = fill(frame, open_stretches(frame.problem()), Order::Queue, &mut rng, &mut effort);
-    Ok(columns.map(|columns| columns.map(Placement::from_columns)))
+    let (rows, rng) = (open_stretches(frame.problem()), &mut Rng::seed_from_u64(run.seed));
+    let columns = fill(frame, rows, Order::Queue, patience, rng, &run.control)?;
+    Ok(columns.map(|found| found.map(|columns| Placement::streamed(frame.problem().n(), columns))))
 }
 
 /// Each row's column, with queens at random in the given unpinned `rows`, or `None` on giving up.
@@ -55,34 +58,59 @@ pub(super) fn scatter(
     frame: &Frame<'_>,
     rows: impl Iterator<Item = Range<u32>> + Clone,
     rng: &mut Rng,
-) -> Result<Option<Vec<u32>>> {
-    require_memory(frame.problem().n())?;
-    let control = Run::default().control;
-    let mut effort = Effort::new(&control, Patience::Full.allowance(frame.open_count()));
-    Ok(fill(frame, rows, Order::Random, rng, &mut effort)?)
+) -> Result<Option<Columns>> {
+    Ok(fill(frame, rows, Order::Random, Patience::Full, rng, &Control::new())??)
 }
 
-fn require_memory(n: u32) -> Result<()> {
+fn require_memory(problem: &Problem, order: Order) -> Result<()> {
+    let n = u64::from(problem.n());
+    let is_all_chains = order == Order::Queue && problem.is_empty_board();
+    // Otherwise every column may be listed, and one row in sixteen may wait, with a column.
+    let lists = if is_all_chains { n / 32 } else { 4 * n + n / 2 };
     // The search drops its tables before the checker makes its own.
-    let bytes = 4 * u64::from(n) + Board::table_bytes(n).max(check::bytes_to_verify(n));
-    limits::require_memory(bytes, format_args!("min-conflicts on a board of {n}"))
+    let tables = Board::table_bytes(problem).max(check::bytes_to_verify(problem.n()));
+    limits::require_memory(lists + tables, format_args!("min-conflicts on a board of {n}"))
 }
 
+/// Starts in `order`, and restarts at random: many pins can make the queue's regular pattern take
+/// every diagonal that the last rows need.
 fn fill(
     frame: &Frame<'_>,
     rows: impl Iterator<Item = Range<u32>> + Clone,
     mut order: Order,
+    patience: Patience,
     rng: &mut Rng,
-    effort: &mut Effort<'_>,
-) -> Search<Option<Vec<u32>>> {
-    let mut rounds = repair::FIRST_ROUNDS;
+    control: &Control,
+) -> Result<Search<Option<Columns>>> {
+    let effort = &mut Effort::new(control);
+    let allowance = patience.allowance(frame.open_count());
+    // The first repair may cost about as much as a fresh start would, and each later one twice the last.
+    let mut stint = 4 * u64::from(frame.open_count()) + (1 << 20);
     loop {
-        let mut board = Board::new(frame, effort)?;
-        let waiting = greedy::start(&mut board, rows.clone(), order, rng, effort)?;
-        match repair::run(&mut board, waiting, rounds, rng, effort)? {
-            repair::Ending::Solved => return Ok(Some(board.into_columns())),
-            repair::Ending::GaveUp => return Ok(None),
-            repair::Ending::Stalled => (order, rounds) = (Order::Random, rounds + 1),
+        require_memory(frame.problem(), order)?;
+        let limit = allowance.min(effort.spent().saturating_add(stint));
+        match attempt(frame, rows.clone(), order, limit, rng, effort) {
+            Ok((Ending::Solved, columns)) => return Ok(Ok(Some(columns))),
+            Ok((Ending::Stalled, _)) if limit < allowance => {
+                (order, stint) = (Order::Random, stint.saturating_mul(2));
+            }
+            Ok(_) => return Ok(Ok(None)),
+            Err(stopped) => return Ok(Err(stopped)),
         }
     }
+}
+
+/// A greedy start, and its repair until the effort reaches `limit`.
+fn attempt(
+    frame: &Frame<'_>,
+    rows: impl Iterator<Item = Range<u32>>,
+    order: Order,
+    limit: u64,
+    rng: &mut Rng,
+    effort: &mut Effort<'_>,
+) -> Search<(Ending, Columns)> {
+    let mut board = Board::new(frame, effort)?;
+    let waiting = greedy::start(&mut board, rows, order, rng, effort)?;
+    let ending = repair::run(&mut board, waiting, limit, rng, effort)?;
+    Ok((ending, board.into_columns()))
 }

@@ -1,9 +1,9 @@
 use std::collections::{HashSet, VecDeque};
 
 use super::*;
-use crate::board::{Problem, Square};
+use crate::board::Square;
 use crate::check::verify;
-use crate::control::{Control, Stopped};
+use crate::control::Stopped;
 use crate::search::generate;
 use crate::search::local::tests::{is_solvable, small_problems};
 
@@ -50,10 +50,15 @@ fn the_greedy_start_is_the_published_one() {
             empty,
         ] {
             let (frame, control) = (Frame::new(&problem).unwrap(), Control::new());
-            let (effort, rng) = (&mut Effort::new(&control, 0), &mut Rng::seed_from_u64(0));
+            let (effort, rng) = (&mut Effort::new(&control), &mut Rng::seed_from_u64(0));
             let mut board = Board::new(&frame, effort).unwrap();
             greedy::start(&mut board, open_stretches(&problem), Order::Queue, rng, effort).unwrap();
-            assert_eq!(board.into_columns(), published_start(&problem, &frame), "{problem:?}");
+            let columns = board.into_columns();
+            assert_eq!(
+                (1..=n).map(|row| columns.get(row)).collect::<Vec<_>>(),
+                published_start(&problem, &frame),
+                "{problem:?}"
+            );
         }
     }
 }
@@ -77,8 +82,16 @@ fn solves_the_small_problems_that_brute_force_does() {
 
 #[test]
 fn completes_large_boards_however_many_queens_are_pinned() {
-    for pins in [1, 100, 10_000, 19_000, 19_900, 19_990, 20_000] {
+    for pins in [1, 100, 600, 10_000, 19_000, 19_900, 19_990, 20_000] {
         assert!(solves(&generate::completion(20_000, pins, true, 3).unwrap(), Patience::Full, 4), "{pins}");
+    }
+}
+
+#[test]
+fn repairs_the_pattern_that_a_few_pins_break() {
+    for (seed, pins) in (0..12).zip([1, 5, 50, 500].into_iter().cycle()) {
+        let problem = generate::completion(300_000, pins, false, seed).unwrap();
+        assert!(solves(&problem, Patience::Brief, seed), "{seed}");
     }
 }
 

@@ -69,7 +69,7 @@ fn search(
     mut trace: Option<&mut dyn FnMut(&Iteration)>,
 ) -> Search<Option<Placement>> {
     let mut rng = Rng::seed_from_u64(run.seed);
-    let mut effort = Effort::new(&run.control, u64::MAX);
+    let mut effort = Effort::new(&run.control);
     let columns = match &settings.start {
         Some(start) => start.clone(),
         None => position::random_start(frame, &mut rng, &mut effort)?,

@@ -108,7 +108,7 @@ fn cost_by_definition(problem: &Problem, columns: &[u32]) -> i64 {
 #[test]
 fn the_value_of_a_swap_is_its_change_in_cost() {
     let control = Control::new();
-    let (effort, rng) = (&mut Effort::new(&control, 0), &mut Rng::seed_from_u64(1));
+    let (effort, rng) = (&mut Effort::new(&control), &mut Rng::seed_from_u64(1));
     for problem in small_problems() {
         let Ok(frame) = Frame::new(&problem) else { continue };
         let start = position::random_start(&frame, rng, effort).unwrap();
