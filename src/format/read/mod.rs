@@ -15,6 +15,8 @@ mod recognise;
 mod row;
 mod statements;
 mod table;
+#[cfg(test)]
+mod tests;
 pub(crate) mod text;
 mod tokens;
 mod toml;
@@ -104,11 +106,22 @@ fn contents(
     notes: &mut Vec<String>,
 ) -> Result<Contents> {
     let name = text::name_of(path);
-    let text = text::plain(text::load(path)?);
-    let mut reader = Reader::new(&text, purpose, size, *reading);
-    let contents = recognise::read(&mut reader).map_err(|error| error.within(&name))?;
-    notes.extend(reader.into_notes().iter().map(|note| format!("{name}: {note}")));
+    let (contents, remarks) =
+        parse(text::load(path)?, purpose, size, reading).map_err(|error| error.within(&name))?;
+    notes.extend(remarks.iter().map(|note| format!("{name}: {note}")));
     Ok(contents)
+}
+
+/// What decoded text says, and the notes on how it was read.
+fn parse(
+    text: String,
+    purpose: Purpose,
+    size: Option<u32>,
+    reading: &Reading,
+) -> Result<(Contents, Vec<String>)> {
+    let text = text::plain(text);
+    let mut reader = Reader::new(&text, purpose, size, *reading);
+    Ok((recognise::read(&mut reader)?, reader.into_notes()))
 }
 
 impl Problem {
@@ -140,7 +153,7 @@ impl FromStr for Problem {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let text = text::plain(text::decode(text.into())?);
-        recognise::read(&mut Reader::new(&text, Purpose::Problem, None, Reading::default()))?.into_problem()
+        let (contents, _) = parse(text::decode(text.into())?, Purpose::Problem, None, &Reading::default())?;
+        contents.into_problem()
     }
 }

@@ -1,0 +1,255 @@
+//! Spellings that must be understood, and mistakes that must be named.
+
+use super::*;
+use crate::board::{Diagonal, Notation, Problem};
+use crate::format::read::XMeans;
+
+const FROM_ZERO: Reading = Reading { from_zero: true, by_column: false, x_means: None, diagonals: None };
+
+fn summary(n: u32, queens: &[(u32, u32)], blocked: &[(u32, u32)]) -> Summary {
+    let squares = |pairs: &[(u32, u32)]| pairs.iter().copied().map(Square::from).collect();
+    (n, squares(queens), squares(blocked))
+}
+
+/// Reports every text that is not read as `expected`, not just the first.
+fn assert_all(texts: &[&str], purpose: Purpose, size: Option<u32>, reading: Reading, expected: &Summary) {
+    let wrong = texts.iter().filter_map(|text| {
+        let found = read(text, purpose, size, reading).map_err(|error| error.to_string());
+        (found.as_ref() != Ok(expected)).then(|| format!("{text:?}\n    {found:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+fn assert_refused(cases: &[(&str, &str)], purpose: Purpose, size: Option<u32>) {
+    let wrong = cases.iter().filter_map(|(text, part)| {
+        let found = read(text, purpose, size, Reading::default()).map_err(|error| error.to_string());
+        (!found.as_ref().is_err_and(|message| message.contains(part)))
+            .then(|| format!("{text:?}\n    {found:?}\n"))
+    });
+    let wrong: String = wrong.collect();
+    assert!(wrong.is_empty(), "{wrong}");
+}
+
+#[test]
+fn a_full_board_in_every_spelling() {
+    let texts = [
+        "2 4 1 3",
+        "1 3 0 2",
+        "[2, 4, 1, 3]",
+        "(1, 3, 0, 2)",
+        "2;4;1;3;",
+        "[2. 4. 1. 3.]",
+        "column\n2\n4\n\n1\n3\n",
+        "Solution: 2,4,1,3",
+        "2 4 1 3\nsolved by cadical, checked\n",
+        "q = [2, 4, 1, 3];\n----------\n",
+        "q = array1d(1..4, [2, 4, 1, 3]);",
+        "letting q be [2, 4, 1, 3; int(1..4)]",
+        r#"{"n": 4, "queens": [2, 4, 1, 3]}"#,
+        r#"{"status": "solved", "n": 4, "queens": [[1, 2], [2, 4], [3, 1], [4, 3]], "pins": 1, "x": {}}"#,
+        "b4 d3 a2 c1",
+        "Qb4, Qd3, Qa2, Qc1",
+        "1,2 2,4 3,1 4,3",
+        "{1: 2, 2: 4, 3: 1, 4: 3}",
+        "row,col\n1,2\n2,4\n3,1\n4,3",
+        "0100\n0001\n1000\n0010",
+        "[[0 1 0 0]\n [0 0 0 1]\n [1 0 0 0]\n [0 0 1 0]]",
+        "[[0. 1. 0. 0.]\n [0. 0. 0. 1.]\n [1. 0. 0. 0.]\n [0. 0. 1. 0.]]",
+        "[\n  [0, 1, 0, 0],\n  [0, 0, 0, 1],\n  [1, 0, 0, 0],\n  [0, 0, 1, 0]\n]",
+        "[[0,1,0,0],[0,0,0,1],[1,0,0,0],[0,0,1,0]]",
+        r#"[".Q..", "...Q", "Q...", "..Q."]"#,
+        "\tQ\t\t\n\t\t\tQ\nQ\t\t\t\n\t\tQ\t\n",
+        "Title,,,\n,,,\n0,1,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0\n,,,",
+        "0,0;1,0;0,0;0,0\n0;0;0;1\n1;0;0;0\n0;0;1;0",
+        ",0,1,2,3\n0,0,1,0,0\n1,0,0,0,1\n2,1,0,0,0\n3,0,0,1,0",
+        ",A,B,C,D\n1,,Q,,\n2,,,,Q\n3,Q,,,\n4,,,Q,",
+        "FALSE,TRUE,FALSE,FALSE\nFALSE,FALSE,FALSE,TRUE\nTRUE,FALSE,FALSE,FALSE\nFALSE,FALSE,TRUE,FALSE",
+        "  a b c d\n4 . Q . . 4\n3 . . . Q 3\n2 Q . . . 2\n1 . . Q . 1\n  a b c d",
+        "  abcd\n4 .Q..\n3 ...Q\n2 Q...\n1 ..Q.",
+        "|   | a | b | c | d |\n|---|---|---|---|---|\n| 4 |   | Q |   |   |\n| 3 |   |   |   | Q |\n\
+         | 2 | Q |   |   |   |\n| 1 |   |   | Q |   |",
+        "|_|Q|_|_|\n|_|_|_|Q|\n|Q|_|_|_|\n|_|_|Q|_|",
+        "# a comment\n#\n. Q . .  # the first\n\n. . . Q // the second\n# Q is a queen\nQ . . .\n. . Q .",
+        "4x4\n=======\n-X--\n---X\nX---\n--X-",
+        "n = 4\n. ♕ . .\n.\u{a0}. . ♕\n♕ . . .\n. . ♕ .",
+        "```\n.Q..\n...Q\nQ...\n..Q.\n```",
+        "Saved 12/25/2026\nFEN: 1Q2/3Q/Q3/2Q1 w - - 0 1",
+    ];
+    let expected = summary(4, &[(1, 2), (2, 4), (3, 1), (4, 3)], &[]);
+    for (purpose, size) in [(Purpose::Board, None), (Purpose::Problem, None), (PINS, Some(4))] {
+        assert_all(&texts, purpose, size, Reading::default(), &expected);
+    }
+}
+
+#[test]
+fn two_pins_in_every_spelling() {
+    let texts = [
+        "5 2; 4 4",
+        "5 2, 4 4",
+        "(5,2) d5",
+        "\"5\",\"2\"\n\"4\",\"4\"",
+        "[\"5,2\", “d5”]",
+        "{(5, 2), (4, 4)}",
+        "# pins\n5,2 # Nauck's\n4,4,",
+        "Exported 2026-01-02 10:30\n\n5\t2\n4\t4",
+        "pins: b4, d5",
+        ". . . 4 2 . . .",
+        "# col row\n2 5\n4 4",
+        "sep=;\nid;Queen column;Queen row\n1;2,0;5,0\n2;4;4",
+        "file,rank\nb,4\n4,5",
+        "square,note\nb4,\"one,\ntwo\"\n\"4,4\",",
+        "| col | row |\n|---|---|\n| 2 | 5 |\n| 4 | 4 |",
+        "ROW  COL\n  5    2\n  4    4",
+        "row,col,kind\n5,2,pin\n4,4,Queen",
+        "pins = [\"b4\", [4, 4]]",
+        "Nauck's puzzle\nN = 8\nPins = [ # two\n  [5, 2], # ]\n  [4, 4],\n]",
+        "n = 8\n\"pins\" = [[5, 2], [4, 4]]",
+        "/* Nauck\n*/ n = 8; pins = array2d(1..2, 1..2, [| 5, 2 | 4, 4 |]);",
+        "letting n be 8 letting init be [[4, 1; int(1..2)], [3, 3; int(1..2)]; int(1..2)]",
+        "// Nauck\n{\"n\": 8.0, \"pins\": [\"B4\", [4.0, 4]], \"blocked\": null}",
+    ];
+    let expected = summary(8, &[(4, 4), (5, 2)], &[]);
+    assert_all(&texts, PINS, Some(8), Reading::default(), &expected);
+    assert_all(
+        &["n = 8\nb4 d5", "Size: 8\nrow,col\n5,2\n4,4"],
+        Purpose::Problem,
+        None,
+        Reading::default(),
+        &expected,
+    );
+    let from_zero =
+        ["4 1\n3 3", "b4 d5", "n = 8\npins = [[4, 1], [3, 3]]", "version = 1\npins = [[5, 2], [4, 4]]"];
+    assert_all(&from_zero, PINS, Some(8), FROM_ZERO, &expected);
+    let by_column = Reading { by_column: true, ..Reading::default() };
+    assert_all(&[". 5 . 4 . . . ."], PINS, Some(8), by_column, &expected);
+}
+
+#[test]
+fn small_numbers_are_not_mistaken_for_a_grid() {
+    assert_all(
+        &["1 1", "1,1\n1,1", "row,col\n1,1"],
+        PINS,
+        Some(8),
+        Reading::default(),
+        &summary(8, &[(1, 1)], &[]),
+    );
+    assert_all(&["0 1\n1 0"], PINS, Some(8), FROM_ZERO, &summary(8, &[(1, 2), (2, 1)], &[]));
+    let board = summary(2, &[(1, 2), (2, 1)], &[]);
+    assert_all(&["0 1\n1 0", "01\n10", "2 1", "2\n1"], Purpose::Board, None, Reading::default(), &board);
+}
+
+#[test]
+fn a_line_that_fits_the_grid_is_a_row() {
+    let expected = summary(3, &[(3, 3)], &[(1, 1), (2, 1), (2, 2), (2, 3)]);
+    let texts = ["#..\n###\n..Q", "# . .\n# # #\n. . Q", "#####\n#--\n###\n--Q\n#####", "X..\nXX#\n..Q"];
+    assert_all(&texts, Purpose::Problem, None, Reading::default(), &expected);
+    assert_all(&["#.\n#."], Purpose::Problem, None, Reading::default(), &summary(2, &[], &[(1, 1), (2, 1)]));
+}
+
+#[test]
+fn labels_say_which_way_up_a_board_is() {
+    let texts = ["3 Q..\n2 ...\n1 ...\n  abc", "1 ...\n2 ...\n3 ..Q\n  cba"];
+    assert_all(&texts, Purpose::Board, None, Reading::default(), &summary(3, &[(1, 1)], &[]));
+    let (contents, _) = parse(texts[0].into(), Purpose::Board, None, &Reading::default()).unwrap();
+    let board = contents.into_board().unwrap();
+    assert!(board.problem.pins().is_empty() && board.problem.notation() == Notation::Chess);
+}
+
+#[test]
+fn x_is_settled_with_a_note() {
+    let (grid, crosses) = ("X..\n...\n..X", [(1, 1), (3, 3)]);
+    let as_queens = Reading { x_means: Some(XMeans::Queen), ..Reading::default() };
+    assert_all(&[grid], Purpose::Problem, None, Reading::default(), &summary(3, &[], &crosses));
+    assert_all(&[grid], Purpose::Problem, None, as_queens, &summary(3, &crosses, &[]));
+    assert_all(&[grid], Purpose::Board, None, Reading::default(), &summary(3, &crosses, &[]));
+    let (_, notes) = parse(grid.into(), Purpose::Board, None, &Reading::default()).unwrap();
+    assert!(notes[0].contains("--x-means blocked"));
+}
+
+#[test]
+fn diagonals_in_every_spelling() {
+    let expected = [Diagonal::Sum(3), Diagonal::Difference(-1)];
+    for text in [
+        "n = 4\ndiagonals = [{sum = 3}, {difference = -1}]",
+        "n = 4\n[[diagonals]]\nsum = 3\n[[diagonals]]\ndifference = -1",
+        r#"{"n": 4, "diagonals": [{"sum": 3}, {"difference": -1}]}"#,
+        "n = 4\nnumdiags = 2\ndiags = [[1, 1], [2, 0]]",
+    ] {
+        assert_eq!(text.parse::<Problem>().unwrap().excluded_diagonals(), expected, "{text}");
+    }
+    let first = |count, text: &str| {
+        let reading = Reading { diagonals: Some(count), ..Reading::default() };
+        parse(text.into(), Purpose::Problem, None, &reading).map(|(contents, _)| contents.diagonals)
+    };
+    assert_eq!(first(1, "n = 4\ndiags = [[1, 1], [2, 0]]").unwrap(), expected[..1]);
+    assert!(first(3, "n = 4\ndiags = [[1, 1], [2, 0]]").is_err() && first(1, "n = 4").is_err());
+}
+
+#[test]
+fn a_broken_problem_is_refused_with_its_line_and_a_fix() {
+    let cases = [
+        ("n = 8\n\npinz = []", "line 3: unknown key `pinz`; did you mean `pins`?"),
+        ("n = 8\npins = [\n[1, 1],\n[0, 2]]", "line 4: 0,2 is off the board"),
+        ("n = 8\npins = [\n[1, 1]]\nblocked = ?", "line 4: this is not valid TOML"),
+        ("n = 8\npins = [[1, 2, 3]]", "more than two parts"),
+        ("n = 8\npins = [[1], [2]]", "no second number"),
+        ("n = 8\npins = [[1.5, 2]]", "`1.5` is not a square"),
+        ("n = 8\npins [\"b4\"]", "line 2"),
+        ("n = 8\npins b4", "line 2"),
+        ("n = 8\n[pins]\nrow = 1", "line 2"),
+        ("n = 0", "the smallest size is 1"),
+        ("n = 3000000000", "past the limit"),
+        ("pins = [[1, 1]]", "`n` is missing"),
+        ("version = 2\nsize = 8", "version 2"),
+        ("n = 4\ndiagonals = [{sum = 9}]", "line 2: the diagonal row + col = 9 is off the board"),
+        ("n = 4\ndiagonals = [{diff = 1}]", "{difference = K}"),
+        ("{\"n\": 8,\n\"n\": 9}", "line 2: `n` is given twice"),
+        ("Title\n{\"n\": 8,\n\"pins\": [[1, 1]", "line 3: this is not valid JSON"),
+        (r#"{"n": 4, "solver": "cadical"}"#, "unknown key `solver`"),
+        (r#"{"n": 3, "status": "infeasible"}"#, "no `queens`"),
+        ("letting n = 8\nletting blocks = [[0, 1]]", "always counts from 1 to 8"),
+        ("n = 4\nnumdiags = 3\ndiags = [[1, 1]]", "`numdiags` is `3`"),
+        ("b4 d5", "does not show the size"),
+        ("n = 5\n.Q\n..", "the size is 5 here, but 2 below"),
+        ("Q...\n..Z.\n....\n....", "line 2: `..Z.` does not belong"),
+        ("Q . .\n. . .", "2 rows of 3 cells"),
+        ("Q . .\n# .\n. . .", "line 2: this row has 2 cells"),
+        (",,\n,Q,\n,,\n,,", "4 rows of 3 cells"),
+        ("4 Q...\n2 ....\n3 ....\n1 ....", "line 2: this row should be labelled 3"),
+        ("3/Q3/3", "rank 2"),
+        ("2 0 0 3", "for an empty row, write ."),
+        ("2,,1,3", "for an empty row, write ."),
+        ("[2, 4, 1", "never closed"),
+    ];
+    assert_refused(&cases, Purpose::Problem, None);
+}
+
+#[test]
+fn an_ambiguous_list_is_refused() {
+    let cases = [
+        ("0 1\n3 3", "add --base 0"),
+        ("Spalte;Zeile\n2;5", "name the two `row` and `col`"),
+        ("row (0-based),col (0-based)\n4,1", "add --base 0"),
+        ("row,col\n5,2\n\n4,", "line 4: `col` is empty"),
+        ("row,col\n5,2,4", "under no header"),
+        ("row,col,column\n5,2,3", "means the same"),
+        ("row,col,type\n5,2,rook", "`pin` or `blocked`"),
+        ("5 2 first\n4 4", "mixes words and squares"),
+        ("5 2 4 4", "has length 4"),
+        ("5 2\n4", "line 2"),
+        ("b4 i9", "i9 is off the board"),
+    ];
+    assert_refused(&cases, PINS, Some(8));
+}
+
+#[test]
+fn several_boards_are_refused_as_such() {
+    let json = r#"{"status": "solved", "n": 1, "queens": [[1, 1]]}"#;
+    let boards =
+        [".Q..\n...Q\nQ...\n..Q.\n", "1 Q.\n2 ..\n", "2 4 1 3", "[2, 4, 1, 3]", "1Q/2", "q = [1];", json];
+    for board in boards {
+        assert_refused(&[(&format!("{board}\n{board}"), "several boards")], Purpose::Board, None);
+    }
+    assert_refused(&[("One\nQ.\n..\nTwo\n.Q\n..", "line 5: the file holds several")], Purpose::Board, None);
+}
