@@ -66,3 +66,61 @@ fn column_label(col: u32, notation: Notation) -> String {
         Notation::Chess => Square::file_letters(col),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::board::{Mark, Problem};
+
+    fn every_mark() -> Picture {
+        let problem = Problem::new(3).and_then(|p| p.with_pins([(1, 1), (3, 2)])?.with_blocked([(1, 3)]));
+        let mut picture = Picture::of(&problem.unwrap(), [Square::new(2, 3)]);
+        picture[Square::new(2, 3)].at_fault = true;
+        picture[Square::new(3, 2)].at_fault = true;
+        picture[Square::new(2, 1)].mark = Mark::Rival;
+        picture[Square::new(3, 3)].mark = Mark::Possible;
+        picture
+    }
+
+    #[test]
+    fn marks_are_told_apart_without_colour() {
+        let expected = [
+            "  +---------+",
+            "3 |[Q] .  # |",
+            "2 | q  . !Q!|",
+            "1 | . {Q} ? |",
+            "  +---------+",
+            "    a  b  c",
+        ];
+        assert_eq!(text(&every_mark(), Notation::Chess, false).lines().collect::<Vec<_>>(), expected);
+        assert_eq!(legend(&every_mark()).unwrap().split(", ").count(), 6);
+        assert_eq!(legend(&Picture::blank(2, 2)), None);
+    }
+
+    #[test]
+    fn regions_are_walled_without_colour() {
+        let mut picture = Picture::blank(2, 3);
+        for (cell, region) in picture.cells.iter_mut().zip([0, 0, 7, 0, 7, 7]) {
+            cell.region = Some(region);
+        }
+        picture[Square::new(2, 3)].mark = Mark::Number(12);
+        let expected = [
+            "     1    2    3",
+            "  +--------------+",
+            "1 |  .    . |  . |",
+            "  +    +----+    +",
+            "2 |  . |  .   12 |",
+            "  +--------------+",
+        ];
+        assert_eq!(text(&picture, Notation::Pair, false).lines().collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn a_title_stays_text() {
+        let picture = Picture { title: Some("<b> & \x1b[2J".into()), ..every_mark() };
+        assert!(!text(&picture, Notation::Pair, false).contains('\x1b'));
+        let mut bytes = Vec::new();
+        svg(&[picture], Notation::Pair, &mut bytes).unwrap();
+        assert!(String::from_utf8(bytes).unwrap().contains(">&lt;b&gt; &amp;  [2J</text>"));
+    }
+}

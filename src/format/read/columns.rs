@@ -2,6 +2,7 @@
 
 use super::contents::{Squares, push};
 use super::reader::{Purpose, Reader, quoted};
+use super::recognise::is_status;
 use super::tokens::{Gap, Token, Tokens, whole_number};
 use crate::board::{Notation, Square};
 use crate::error::Result;
@@ -92,6 +93,7 @@ impl<'a> Survey<'a> {
                 Some(0) => survey.zeros += 1,
                 Some(number) => survey.largest = survey.largest.max(number),
                 None if is_empty_row(text) => survey.empty_rows += 1,
+                None if is_status(text) => return Err(reader.several_boards(text)),
                 None => {
                     let fix = "write a whole number, or . for an empty row";
                     return Err(reader.error(text, format_args!("{} is not a column; {fix}", quoted(text))));

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::contents::{Contents, Squares, push};
 use super::reader::{Purpose, Reader, head, quoted};
-use super::recognise::{is_comment, is_prose, is_status};
+use super::recognise::{is_comment, is_prose, is_status, stated_size};
 use super::row::{self, Cell, ColumnLabels, Row};
 use super::{Role, XMeans};
 use crate::board::{Line, Notation, Square};
@@ -15,6 +15,12 @@ use crate::limits;
 
 /// How many lines are enough to tell a grid from a list.
 const SAMPLE_LINES: usize = 64;
+
+/// Whether one of the first lines is the top of a frame, with a boxed row under it.
+pub(super) fn is_framed(body: &str) -> bool {
+    let is_boxed = |line| Row::parse(line).is_ok_and(|row| row.is_boxed && !row.may_be_decoration());
+    body.lines().take(4).tuple_windows().any(|(above, below)| row::is_rule(above) && is_boxed(below))
+}
 
 /// Whether `body` is a grid. Lists of small numbers have lines that could be rows, so without a
 /// queen or a box to go by, most lines must be rows.
@@ -151,26 +157,29 @@ impl<'a> Grid<'a> {
         let mut grid = Self::default();
         let mut text_below = None;
         let mut has_rows = false;
-        // `1` and `0 1` are both labels and rows, but a boxed grid has all its rows in the box.
-        let is_boxed =
-            lines(body).take(SAMPLE_LINES).any(|line| Row::parse(line).is_ok_and(|row| row.is_boxed));
+        let is_framed = is_framed(body);
         for line in lines(body).filter(|line| !row::is_rule(line)) {
-            let row = Row::parse(line);
-            let may_be_labels = row.as_ref().map_or(true, |row| is_boxed && !row.is_boxed);
-            match (row::column_labels(line).filter(|_| may_be_labels), row) {
-                (Some(labels), _) => grid.labels = grid.labels.or(Some((labels, line))),
-                (_, Ok(row)) => {
+            // `1`, `0 1` and the title `q` could be rows, but not outside a frame.
+            let row =
+                Row::parse(line).and_then(|row| if is_framed && !row.is_boxed { Err(line) } else { Ok(row) });
+            match row {
+                Ok(row) => {
                     if !row.may_be_decoration() && !row.is_blank() {
                         has_rows = true;
                         grid.interruption = grid.interruption.or(text_below);
                     }
                     push(&mut grid.rows, row)?;
                 }
-                _ if is_comment(line) || is_status(line) => {}
-                (_, Err(word)) if row::resembles_row(line) && !is_prose(line) => {
+                Err(_) if let Some(labels) = row::column_labels(line) => {
+                    // A title such as `a` passes for labels too, but not for as many.
+                    grid.labels =
+                        grid.labels.filter(|(seen, _)| seen.count >= labels.count).or(Some((labels, line)));
+                }
+                Err(_) if is_comment(line) || is_status(line) || stated_size(line).is_some() => {}
+                Err(word) if !is_framed && row::resembles_row(line) && !is_prose(line) => {
                     return Err(not_a_cell(reader, word));
                 }
-                _ => {
+                Err(_) => {
                     text_below = text_below.or(has_rows.then_some(line));
                     push(&mut grid.titles, line)?;
                 }

@@ -6,7 +6,7 @@ use super::columns;
 use super::contents::{Contents, Squares, push};
 use super::list::{self, Base, Written};
 use super::reader::{Purpose, Reader, head, quoted};
-use super::tokens::{Tokens, whole_number};
+use super::tokens::{Tokens, skip_comments, whole_number};
 use crate::board::{Diagonal, Notation};
 use crate::error::{Error, Result, suggestion};
 
@@ -106,8 +106,8 @@ fn require_known_keys(reader: &Reader, entries: &[Entry], known: &[&str]) -> Res
 
 fn size(reader: &Reader, entries: &[Entry]) -> Result<u32> {
     if let Some(value) = find(entries, "n") {
-        let bare = value.trim_matches('"').replace('_', "");
-        let n = bare.parse().ok().or_else(|| whole_number(&bare).map(i128::from)).ok_or_else(|| {
+        let bare = value.trim_matches('"');
+        let n = bare.parse().ok().or_else(|| whole_number(bare).map(i128::from)).ok_or_else(|| {
             reader.error(value, format_args!("the size `n` is {}; write a whole number", quoted(value)))
         })?;
         return reader.checked_size(value, n);
@@ -122,7 +122,7 @@ fn size(reader: &Reader, entries: &[Entry]) -> Result<u32> {
 
 /// Whether a list holds bare numbers, not squares.
 fn is_flat(list: &str) -> bool {
-    let inside = list.strip_prefix('[').map(super::tokens::skip_comments);
+    let inside = list.strip_prefix('[').map(skip_comments);
     inside.is_some_and(|inside| {
         Tokens::new(head(inside)).next().is_some_and(|first| {
             inside.starts_with(first.text)

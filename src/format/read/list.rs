@@ -2,12 +2,14 @@
 
 use std::iter::Peekable;
 
+use itertools::Itertools;
+
 use super::columns;
 use super::contents::{Contents, Squares, push};
 use super::reader::{Purpose, Reader, head, quoted};
 use super::tokens::{self, Gap, Token, Tokens, whole_number};
 use crate::board::{Notation, Square};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::limits;
 
 /// A square as it was written, which means nothing until the board's size is known.
@@ -23,29 +25,20 @@ pub(super) type Item<'a> = (Written, &'a str);
 /// Reads a list that is a whole file: of squares, or else of columns.
 pub(super) fn read(reader: &mut Reader, body: &str, titles: &[&str]) -> Result<Contents> {
     tokens::require_closed(reader, body)?;
-    let contents = if is_of_squares(reader, body) {
-        refuse_unknown_header(reader, body, titles)?;
-        let n = match reader.size {
-            Some(n) => n,
-            None => {
-                let mut extent = Extent::default();
-                items(reader, body).try_for_each(|item| extent.include(reader, item?))?;
-                extent.size(reader, body)?
-            }
-        };
-        reader.contents_of(n, squares(reader, body, n, Base::Chosen)?)
-    } else {
+    if !is_of_squares(reader, body) {
         let (n, squares) = columns::read(reader, body)?;
-        reader.contents_of(n, squares)
-    };
-    if let Some(title) = titles.iter().find(|title| names_a_square(reader, title, contents.n)) {
-        let title_text = quoted(title);
-        return Err(reader.error(
-            title,
-            format_args!("{title_text} mixes words and squares; remove the words, or start a comment with #"),
-        ));
+        return Ok(reader.contents_of(n, squares));
     }
-    Ok(contents)
+    refuse_unknown_header(reader, body, titles)?;
+    let n = match reader.size {
+        Some(n) => n,
+        None => {
+            let mut extent = Extent::default();
+            items(reader, body).try_for_each(|item| extent.include(reader, item?))?;
+            extent.size(reader, body)?
+        }
+    };
+    Ok(reader.contents_of(n, squares(reader, body, n, Base::Chosen)?))
 }
 
 fn is_of_squares(reader: &Reader, body: &str) -> bool {
@@ -81,14 +74,19 @@ fn refuse_unknown_header(reader: &Reader, body: &str, titles: &[&str]) -> Result
     Ok(())
 }
 
-fn names_a_square(reader: &Reader, title: &str, n: u32) -> bool {
-    let words: Vec<Token> = Tokens::new(head(title)).collect();
-    let chess = words.iter().filter_map(|word| Written::chess(word.text));
-    let pairs = words.windows(2).filter_map(|two| {
-        let is_time = reader.text[..super::reader::offset(reader.text, two[1].text)].ends_with(':');
-        Some(Written::Pair(whole_number(two[0].text)?, whole_number(two[1].text)?)).filter(|_| !is_time)
-    });
-    chess.chain(pairs).any(|written| written.on(n, reader.pairs()).is_ok())
+/// A title that names a square of the board may be a line of data with a slip in it.
+pub(super) fn refuse_squares_in_titles(reader: &Reader, titles: &[&str], n: u32) -> Result<()> {
+    for title in titles {
+        let words =
+            head(title).split([' ', '\t', ',', ';', '(', ')', '[', ']', '"']).filter(|w| !w.is_empty());
+        let numbers = words.clone().map(whole_number).tuple_windows();
+        let pairs = numbers.filter_map(|(row, col)| Some(Written::Pair(row?, col?)));
+        if words.filter_map(Written::chess).chain(pairs).any(|square| square.on(n, reader.pairs()).is_ok()) {
+            let fix = "remove the words, or start a comment with #";
+            return Err(reader.error(title, format_args!("{} mixes words and squares; {fix}", quoted(title))));
+        }
+    }
+    Ok(())
 }
 
 /// Who decides whether pairs count from 0 or from 1.
@@ -147,7 +145,7 @@ fn next_square(reader: &Reader, first: Token, tokens: &mut Peekable<Tokens>) -> 
     }
 }
 
-pub(super) fn not_a_square(reader: &Reader, text: &str) -> crate::Error {
+fn not_a_square(reader: &Reader, text: &str) -> Error {
     let hint = "write a pair of whole numbers (such as [5, 2]) or a chess square (such as b4)";
     reader.error(text, format_args!("{} is not a square; {hint}", quoted(text)))
 }

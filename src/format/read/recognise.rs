@@ -4,7 +4,7 @@ use super::contents::{Contents, push};
 use super::reader::{Purpose, Reader, head, offset, onwards, quoted};
 use super::statements::{assignment, name};
 use super::table::Header;
-use super::tokens::{Tokens, skip_comments, whole_number};
+use super::tokens::{Tokens, comment_length, skip_comments, whole_number};
 use super::{fen, grid, json, list, row, statements, table, toml};
 use crate::error::{Error, Result};
 
@@ -37,6 +37,10 @@ pub(super) fn read(reader: &mut Reader) -> Result<Contents> {
 }
 
 fn read_form(reader: &mut Reader, text: &str) -> Result<Contents> {
+    // A title may look like anything, but a frame is always a grid's.
+    if grid::is_framed(text) {
+        return grid::read(reader, text);
+    }
     let (mut preamble, data) = find_data(text)?;
     let (form, body) = match (data, preamble.size) {
         (None | Some((Form::Assignments, _)), Some((line, _))) if assignment(line).is_some() => {
@@ -49,6 +53,7 @@ fn read_form(reader: &mut Reader, text: &str) -> Result<Contents> {
     };
     let stated = preamble.size.map(|(line, n)| reader.checked_size(line, n.into())).transpose()?;
     reader.size = stated.or(reader.size);
+    let titles_may_be_data = !matches!(form, Form::Fen);
     let contents = match form {
         Form::Json => json::read(reader, body),
         Form::Assignments if is_toml(body) => toml::read(reader, body),
@@ -66,6 +71,9 @@ fn read_form(reader: &mut Reader, text: &str) -> Result<Contents> {
     if let Some((line, n)) = preamble.size.filter(|&(_, n)| n != i64::from(contents.n)) {
         return Err(reader.error(line, format_args!("the size is {n} here, but {} below", contents.n)));
     }
+    if titles_may_be_data {
+        list::refuse_squares_in_titles(reader, &preamble.titles, contents.n)?;
+    }
     reader.note_skipped(&preamble.titles);
     Ok(contents)
 }
@@ -74,62 +82,61 @@ fn read_form(reader: &mut Reader, text: &str) -> Result<Contents> {
 fn find_data(text: &str) -> Result<(Preamble<'_>, Option<(Form<'_>, &str)>)> {
     let mut preamble = Preamble::default();
     let mut rest = text;
-    while let Some(line) = rest.lines().next() {
-        let mut next = rest.get(line.len() + 1..).unwrap_or(&rest[rest.len()..]);
+    while let Some(line) = rest.split_inclusive('\n').next() {
+        let (line, mut next) = (line.trim_end_matches('\n'), &rest[line.len()..]);
         let start = head(line).trim();
-        let (word, after_word) = name(start);
-        let is_word = |words: &[&str]| words.iter().any(|known| word.eq_ignore_ascii_case(known));
-        let form = if let Some(header) = Header::of(line) {
-            Some((Form::Table(header), rest))
-        } else if start.starts_with("/*") {
+        let header = Header::of(line, next).filter(|header| form_shown(header.first_record).is_none());
+        if let Some(header) = header {
+            return Ok((preamble, Some((Form::Table(header), rest))));
+        } else if start.starts_with("/*") && !skip_comments(rest).starts_with("/*") {
             next = skip_comments(rest);
-            next.starts_with("/*").then_some((Form::Bare, rest))
-        } else if is_comment(start)
-            || start.bytes().all(|byte| b" \t,;\"".contains(&byte))
-            || is_underline(start)
-        {
-            None
-        } else if start.starts_with('{') && rest.trim_start()[1..].trim_start().starts_with(is_key_start) {
-            Some((Form::Json, rest))
-        } else if is_word(&["letting"])
-            || (is_word(&["language"]) && after_word.to_lowercase().contains("essence"))
-        {
-            Some((Form::Statements, rest))
+        } else if is_comment(start) || is_filler(start) {
+            // Neither data nor worth a note.
         } else if let Some(n) = stated_size(start).filter(|_| preamble.size.is_none()) {
             preamble.size = Some((line, n));
-            None
-        } else if is_assignment(start) {
-            Some((Form::Assignments, rest))
-        } else if let Some(position) = fen::position_in(line) {
-            Some((Form::Fen, onwards(rest, position)))
-        } else if let Some(list) = after_word.strip_prefix(':').filter(|list| {
-            is_word(&["pins", "queens", "solution", "squares"]) && !list.trim().is_empty() && !is_prose(list)
-        }) {
-            Some((Form::Bare, onwards(rest, list)))
+        } else if let Some(data) = form_shown(rest) {
+            return Ok((preamble, Some(data)));
         } else if is_prose(start) {
             push(&mut preamble.titles, line)?;
-            None
         } else {
-            Some((Form::Bare, rest))
-        };
-        if form.is_some() {
-            return Ok((preamble, form));
+            return Ok((preamble, Some((Form::Bare, rest))));
         }
         rest = next;
     }
     Ok((preamble, None))
 }
 
-fn is_key_start(c: char) -> bool {
-    matches!(c, '"' | '}' | '/' | '#')
+/// The form that the first line of `text` shows by itself, and the text from where its data starts.
+fn form_shown(text: &str) -> Option<(Form<'_>, &str)> {
+    let line = head(text).lines().next()?.trim();
+    let (word, after_word) = name(line);
+    let word = word.to_lowercase();
+    let labelled_list =
+        after_word.strip_prefix(':').filter(|list| !list.trim().is_empty() && !is_prose(list));
+    let in_braces = text.trim_start().strip_prefix('{').map(str::trim_start);
+    if in_braces.is_some_and(|inside| inside.starts_with(['"', '\'', '}', '/', '#'])) {
+        Some((Form::Json, text))
+    } else if word == "letting" || (word == "language" && after_word.to_lowercase().contains("essence")) {
+        Some((Form::Statements, text))
+    } else if is_assignment(line) {
+        Some((Form::Assignments, text))
+    } else if let Some(position) = fen::position_in(line) {
+        Some((Form::Fen, onwards(text, position)))
+    } else if matches!(word.as_str(), "pins" | "queens" | "solution" | "squares") {
+        labelled_list.map(|list| (Form::Bare, onwards(text, list)))
+    } else {
+        None
+    }
 }
 
-fn is_underline(line: &str) -> bool {
-    row::is_rule(line) || (line.len() > 2 && line.bytes().all(|byte| byte == b'-'))
+/// Whether a line is blank, an empty row of a spreadsheet, or an underline.
+fn is_filler(line: &str) -> bool {
+    let is_dashes = line.len() > 2 && line.bytes().all(|byte| byte == b'-');
+    is_dashes || row::is_rule(line) || line.bytes().all(|byte| b" \t,;\"".contains(&byte))
 }
 
 /// The number in a line such as `n = 8` or `Size: 8`.
-fn stated_size(line: &str) -> Option<i64> {
+pub(super) fn stated_size(line: &str) -> Option<i64> {
     let (word, rest) = name(line);
     let number = rest.split('#').next()?.trim_start_matches([' ', '=', ':']).trim_end();
     ["n", "size"].contains(&word.to_lowercase().as_str()).then(|| number.parse().ok())?
@@ -162,12 +169,14 @@ fn is_toml(body: &str) -> bool {
 
 pub(super) fn is_comment(line: &str) -> bool {
     let line = line.trim_start().trim_start_matches('"');
-    line.starts_with(['#', '%', '$']) || line.starts_with("//")
+    comment_length(line.as_bytes()).is_some()
 }
 
-/// Whether a line has a word in it, and no list.
+/// Whether a line has a word in it before any comment, and no list.
 pub(super) fn is_prose(line: &str) -> bool {
     let line = head(line);
+    let comment = [" #", "\t#", " //", " %"].iter().filter_map(|start| line.find(start)).min();
+    let line = &line[..comment.unwrap_or(line.len())];
     let is_word = |word: &str| {
         word.chars().nth(1).is_some()
             && word.chars().all(char::is_alphabetic)

@@ -1,5 +1,6 @@
 //! One line of a grid: a row of cells, a line of column labels, or a rule.
 
+use super::reader::offset;
 use super::tokens::whole_number;
 use crate::board::Square;
 
@@ -114,7 +115,7 @@ impl<'a> Row<'a> {
         let bare = line.split("//").next().unwrap_or(line);
         Self::parse_bare(line, bare).or_else(|word| {
             // `#` is a blocked square, unless what follows it is not cells.
-            let before = &bare[..super::reader::offset(bare, word) + usize::from(word.starts_with('#'))];
+            let before = &bare[..offset(bare, word) + usize::from(word.starts_with('#'))];
             let comment = before.rfind('#').filter(|&at| bare[..at].ends_with([' ', '\t']));
             comment.and_then(|at| Self::parse_bare(line, &bare[..at]).ok()).ok_or(word)
         })

@@ -3,7 +3,7 @@
 use super::contents::{Contents, push};
 use super::keys::{self, Entry};
 use super::list::Base;
-use super::reader::{Reader, offset, quoted};
+use super::reader::{Reader, onwards, quoted};
 use super::tokens::{bracketed, skip_comments};
 use crate::error::Result;
 
@@ -52,7 +52,7 @@ fn value<'a>(reader: &Reader, key: &str, after_key: &'a str) -> Result<(&'a str,
         _ => rest.strip_prefix('='),
     };
     let Some(text) = text.filter(|_| !key.is_empty()).map(skip_comments) else {
-        let found = quoted(super::reader::onwards(reader.text, key).lines().next().unwrap_or(key));
+        let found = quoted(onwards(reader.text, key).lines().next().unwrap_or(key));
         return Err(reader.error(key, format_args!("{found} is not a statement; write NAME = VALUE")));
     };
     let (function, arguments) = name(text);
@@ -65,10 +65,10 @@ fn value<'a>(reader: &Reader, key: &str, after_key: &'a str) -> Result<(&'a str,
     let value = if text.starts_with(['[', '{', '(']) {
         bracketed(reader, text)?
     } else {
-        text[..text.find(['\n', ';', '$', '%', '#']).unwrap_or(text.len())].trim_end()
+        &text[..text.find(['\n', ' ', '\t', ';', '$', '%', '#']).unwrap_or(text.len())]
     };
     if value.is_empty() {
         return Err(reader.error(key, format_args!("{} has no value; is the file cut short?", quoted(key))));
     }
-    Ok((value, &text[offset(text, value) + value.len()..]))
+    Ok((value, &text[value.len()..]))
 }

@@ -6,6 +6,7 @@ use super::columns::is_empty_row;
 use super::contents::{Contents, push};
 use super::list::{self, Base, Extent, Written};
 use super::reader::{Reader, head, offset, quoted};
+use super::recognise::is_comment;
 use super::tokens::{skip_comments, whole_number};
 use super::{Role, row};
 use crate::board::Square;
@@ -26,8 +27,8 @@ enum Holds {
 
 pub(super) struct Header<'a> {
     line: &'a str,
-    /// A space stands for any run of white space.
-    delimiter: char,
+    /// The text from the first line of data on.
+    pub first_record: &'a str,
     columns: Vec<(&'a str, Holds)>,
 }
 
@@ -63,24 +64,30 @@ impl Holds {
 
 impl<'a> Header<'a> {
     /// The header that `line` is, if it names the columns that make a square.
-    pub fn of(line: &'a str) -> Option<Self> {
+    pub fn of(line: &'a str, below: &'a str) -> Option<Self> {
         if line != head(line) || row::column_labels(line).is_some() {
             return None;
         }
-        // numpy writes its header as a comment.
         let names = line.trim_start_matches(['#', '%', ' ']);
-        let delimiter = ['\t', ';', ',', '|'].into_iter().find(|&mark| names.contains(mark)).unwrap_or(' ');
-        let names = names.split(delimiter).map(|name| name.trim().trim_matches(['"', '\'', '(', ')']));
-        let columns = names.filter(|name| delimiter != ' ' || !name.is_empty());
-        let header =
-            Self { line, delimiter, columns: columns.map(|name| (name, Holds::named(name))).collect() };
+        let delimiter = delimiter_of(names).unwrap_or(' ');
+        let names = names.split(delimiter).map(|name| bare(name.trim()));
+        let names = names.filter(|name| delimiter != ' ' || !name.is_empty());
+        let columns = names.map(|name| (name, Holds::named(name))).collect();
+        let header = Self { line, first_record: below, columns };
+        let (first, second) = header.square_columns()?;
         // A sentence may mention rows and columns too.
-        let may_be_prose = delimiter == ' ' || line.trim_start().starts_with(['#', '%']);
-        let is_plain = |&(name, holds): &(&str, Holds)| {
-            !name.contains(' ') && (holds != Holds::Other || matches!(name, "id" | "queen" | "note"))
+        let is_sentence = || {
+            let is_plain = |&(name, holds): &(&str, Holds)| {
+                !name.contains(' ') && (holds != Holds::Other || matches!(name, "id" | "queen" | "note"))
+            };
+            !header.columns.iter().all(is_plain)
         };
-        (header.square_columns().is_some() && (!may_be_prose || header.columns.iter().all(is_plain)))
-            .then_some(header)
+        // numpy writes its header as a comment, which matters only if it changes the usual order.
+        let is_header = match is_comment(line) {
+            true => (first, second) != (0, 1) && first != second && !is_sentence(),
+            false => delimiter != ' ' || (header.columns.len() > 1 && !is_sentence()),
+        };
+        is_header.then(|| Self { first_record: skip_comments(below), ..header })
     }
 
     fn position(&self, wanted: Holds) -> Option<usize> {
@@ -158,80 +165,79 @@ struct Table<'a> {
 
 impl<'a> Table<'a> {
     fn each_record(&self, reader: &Reader, mut visit: impl FnMut(Record<'a>) -> Result<()>) -> Result<()> {
+        let first = head(self.header.first_record).lines().next().unwrap_or_default();
+        let delimiter = delimiter_of(self.header.line).filter(|&mark| first.contains(mark));
+        let delimiter = delimiter.or(delimiter_of(first));
         let mut csv = csv::ReaderBuilder::new()
-            .delimiter(self.header.delimiter as u8)
+            .delimiter(delimiter.unwrap_or(' ') as u8)
             .has_headers(false)
             .flexible(true)
-            .comment(Some(b'#'))
             .from_reader(self.rows.as_bytes());
         let mut fields = csv::StringRecord::new();
+        let mut start = 0;
         while csv.read_record(&mut fields).map_err(Error::input)? {
-            let start = fields.position().map_or(0, |position| position.byte() as usize);
-            let at = &self.rows[self.rows.floor_char_boundary(start)..];
-            let is_filler = |field: &str| field.bytes().all(|byte| b" \t-:".contains(&byte));
-            if fields.iter().all(is_filler) || skip_comments(&fields[0]).len() < fields[0].trim_start().len()
-            {
+            let end = self.rows.floor_char_boundary(csv.position().byte() as usize);
+            let line = self.rows[std::mem::replace(&mut start, end)..end].trim_ascii();
+            // The csv crate lets an open quotation swallow the rest of the file.
+            if line.contains('\n') && line.matches('"').count() % 2 == 1 {
+                return Err(reader.error(line, "a quotation mark here is never closed"));
+            }
+            if is_comment(line) || line.bytes().all(|byte| b" \t,;|\"-:".contains(&byte)) {
                 continue;
             }
-            if self.header.delimiter == ' ' {
+            if delimiter.is_none() {
                 fields = fields.iter().flat_map(str::split_whitespace).collect();
             }
-            // The reader's position is before any blank lines and comments that it skipped.
-            let at = skip_comments(at);
-            visit(self.record(&fields, at).map_err(|error| reader.locate(at, error))?)?;
+            visit(self.record(&fields, line).map_err(|error| reader.locate(line, error))?)?;
         }
         Ok(())
     }
 
     fn record(&self, fields: &csv::StringRecord, at: &'a str) -> Result<Record<'a>> {
-        let mut extra =
-            fields.iter().skip(self.header.columns.len()).map(str::trim).filter(|f| !f.is_empty());
-        if let Some(extra) = extra.next().filter(|extra| !extra.starts_with('#')) {
+        let columns = &self.header.columns;
+        let extra = fields.iter().skip(columns.len()).map(str::trim).find(|field| !field.is_empty());
+        if let Some(extra) = extra.filter(|extra| !is_comment(extra)) {
             return Err(Error::input(format!("{} is under no header; remove it, or add one", quoted(extra))));
         }
-        let field = |column: usize| {
-            let text = fields.get(column).unwrap_or_default();
-            text.split('#')
-                .next()
-                .filter(|before| !before.is_empty())
-                .unwrap_or(text)
-                .trim()
-                .trim_matches(['"', '\''])
-        };
+        let field = |column: usize| bare(fields.get(column).unwrap_or_default());
         let unreadable = |column: usize, wanted: &str| {
             let found = if field(column).is_empty() { "empty".into() } else { quoted(field(column)) };
-            Error::input(format!("{} is {found}; write {wanted}", quoted(self.header.columns[column].0)))
+            Error::input(format!("{} is {found}; write {wanted}", quoted(columns[column].0)))
         };
         let number = |column| whole_number(field(column)).ok_or_else(|| unreadable(column, "a whole number"));
         let (first, second) = self.used;
-        let mut is_empty = false;
-        let written = match self.header.columns[first].1 {
-            Holds::Row if is_empty_row(field(second)) => {
-                is_empty = true;
-                Written::Pair(number(first)?, number(first)?)
-            }
-            Holds::Row => Written::Pair(number(first)?, number(second)?),
+        let is_empty_row = columns[first].1 == Holds::Row && is_empty_row(field(second));
+        let written = match columns[first].1 {
+            Holds::Row => Written::Pair(number(first)?, number(if is_empty_row { first } else { second })?),
             Holds::Rank => {
                 let numbered = field(second).parse().map(Square::file_letters);
                 let square = format!("{}{}", numbered.as_deref().unwrap_or(field(second)), number(first)?);
                 Written::chess(&square).ok_or_else(|| unreadable(second, "a letter, beside a rank from 1"))?
             }
-            _ => {
-                let pair = || {
-                    let (row, col) =
-                        field(first).trim_matches(['(', ')', '[', ']']).split_once([',', ' '])?;
-                    Some(Written::Pair(whole_number(row)?, whole_number(col.trim())?))
-                };
-                Written::chess(field(first))
-                    .or_else(pair)
-                    .ok_or_else(|| unreadable(first, "a square, such as b4"))?
-            }
+            _ => square(field(first)).ok_or_else(|| unreadable(first, "a square, such as b4"))?,
         };
         let role = self.header.position(Holds::Kind).map(|kind| match field(kind).to_lowercase().as_str() {
             "pin" | "pinned" | "queen" | "q" => Ok(Role::Pins),
             "block" | "blocked" | "#" => Ok(Role::Blocked),
             _ => Err(unreadable(kind, "`pin` or `blocked`")),
         });
-        Ok(Record { at, written, is_empty_row: is_empty, role: role.transpose()? })
+        Ok(Record { at, written, is_empty_row, role: role.transpose()? })
     }
+}
+
+fn delimiter_of(line: &str) -> Option<char> {
+    ['\t', ';', ',', '|'].into_iter().find(|&mark| line.contains(mark))
+}
+
+/// A field without its padding, quotation marks, brackets or closing comment.
+fn bare(field: &str) -> &str {
+    let comment = field.bytes().skip(1).position(|byte| byte == b'#').map_or(field.len(), |at| at + 1);
+    field[..comment].trim_matches([' ', '\t', '"', '\'', '(', ')', '[', ']'])
+}
+
+fn square(field: &str) -> Option<Written> {
+    Written::chess(field).or_else(|| {
+        let (row, col) = field.split_once([',', ' '])?;
+        Some(Written::Pair(whole_number(row)?, whole_number(col.trim())?))
+    })
 }

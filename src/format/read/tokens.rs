@@ -31,11 +31,13 @@ pub(super) struct Token<'a> {
 pub(super) struct Tokens<'a> {
     rest: &'a str,
     at_start: bool,
+    /// No comment starts between quotation marks.
+    in_string: bool,
 }
 
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { rest: text, at_start: true }
+        Self { rest: text, at_start: true, in_string: false }
     }
 }
 
@@ -50,14 +52,15 @@ impl<'a> Iterator for Tokens<'a> {
         let mut start = 0;
         loop {
             let byte = *bytes.get(start)?;
-            if let Some(length) = ignored_length(&bytes[start..]) {
+            if let Some(length) = ignored_length(&bytes[start..]).filter(|_| !self.in_string) {
                 start += length;
                 continue;
             }
             let Some(strength) = gap_of(byte) else { break };
             match byte {
                 b',' | b';' => follows_blank |= std::mem::replace(&mut field_is_open, true),
-                b'\n' => follows_blank = false,
+                b'"' | b'\'' => self.in_string = !self.in_string,
+                b'\n' => (follows_blank, self.in_string) = (false, false),
                 _ => {}
             }
             comma |= byte == b',';
@@ -85,18 +88,29 @@ fn gap_of(byte: u8) -> Option<Gap> {
     }
 }
 
-/// The length of the comment, or of Essence's `; int(1..2)`, that `bytes` start with.
+/// The length of the comment that `bytes` start with, in any of the languages that are read.
 #[inline]
-fn ignored_length(bytes: &[u8]) -> Option<usize> {
+pub(super) fn comment_length(bytes: &[u8]) -> Option<usize> {
+    // What a spreadsheet saves in place of a value that it failed to compute.
+    const FAILED_CELLS: [&str; 6] = ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!"];
     match bytes {
+        [b'#', ..] if FAILED_CELLS.iter().any(|cell| bytes.starts_with(cell.as_bytes())) => None,
         [b'#' | b'%' | b'$', ..] | [b'/', b'/', ..] => {
             Some(memchr::memchr(b'\n', bytes).unwrap_or(bytes.len()))
         }
         [b'/', b'*', rest @ ..] => memchr::memmem::find(rest, b"*/").map(|end| end + 4),
+        _ => None,
+    }
+}
+
+/// The length of the comment, or of Essence's `; int(1..2)`, that `bytes` start with.
+#[inline]
+fn ignored_length(bytes: &[u8]) -> Option<usize> {
+    match bytes {
         [b';', rest @ ..] if rest.trim_ascii_start().starts_with(b"int(") => {
             rest.iter().take(64).position(|&byte| byte == b')').map(|end| end + 2)
         }
-        _ => None,
+        _ => comment_length(bytes),
     }
 }
 
@@ -140,7 +154,7 @@ pub(super) fn require_closed(reader: &Reader, mut text: &str) -> Result<()> {
         let length = match ignored_length(rest.as_bytes()) {
             Some(length) => length,
             None if rest.starts_with("/*") => return Err(reader.error(rest, "this comment is never closed")),
-            None if rest.starts_with('/') => 1,
+            None if rest.starts_with(['/', '#']) => 1,
             None => bracketed(reader, rest)?.len(),
         };
         text = &rest[length..];
@@ -148,10 +162,13 @@ pub(super) fn require_closed(reader: &Reader, mut text: &str) -> Result<()> {
     Ok(())
 }
 
-/// A whole number, also as spreadsheets and numpy write one: `5.0`, `5,0`, `5.` or `5.0e+00`.
+/// A whole number, also as TOML, spreadsheets and numpy write one: `1_000`, `5.0`, `5,0` or `5.0e+00`.
 pub(super) fn whole_number(text: &str) -> Option<i64> {
     if let Ok(number) = text.parse() {
         return Some(number);
+    }
+    if text.contains('_') && text.starts_with(|c: char| c.is_ascii_digit()) {
+        return text.replace('_', "").parse().ok();
     }
     let (whole, fraction) = text.split_once(['.', ','])?;
     // `1.000` and `1,000` are a thousand in much of the world.

@@ -51,7 +51,9 @@ fn printed(random: &mut Random, placement: &Placement) -> String {
         cell.mark = *[Mark::Queen, Mark::Rival].choose(random).unwrap();
         (cell.pinned, cell.at_fault) = (random.random(), random.random());
     }
-    picture.title = random.random_bool(0.2).then(|| "layer 2".into());
+    picture.title = ["layer 2", "k = 1", "q", "a", "x[1, _, _]"]
+        .get(random.random_range(0..20))
+        .map(|&title| title.into());
     let notation = *[Notation::Pair, Notation::PairFromZero, Notation::Chess].choose(random).unwrap();
     let legend = draw::legend(&picture).map(|legend| legend + "\n").unwrap_or_default();
     let status = ["", "solved by cadical, checked\n", "optimal: 7 queens, by cadical, checked\n"];
