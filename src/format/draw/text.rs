@@ -44,16 +44,16 @@ pub(crate) fn text(picture: &Picture, notation: Notation, colour: bool) -> Strin
 
 /// One line that explains the marks in `picture`, if it has any but queens.
 pub(crate) fn legend(picture: &Picture) -> Option<String> {
-    let meanings: [(fn(&Cell) -> bool, _); 6] = [
-        (|cell| cell.pinned && !cell.at_fault, "[ ] pinned"),
-        (|cell| cell.at_fault && !cell.pinned, "! ! in conflict"),
-        (|cell| cell.at_fault && cell.pinned, "{ } pinned and in conflict"),
-        (|cell| cell.mark == Mark::Blocked, "# blocked"),
-        (|cell| cell.mark == Mark::Possible, "? a queen in some solutions"),
-        (|cell| cell.mark == Mark::Rival, "Q and q the two armies"),
+    let shows = |applies: fn(&Cell) -> bool| picture.cells.iter().any(applies);
+    let meanings = [
+        (shows(|cell| cell.pinned && !cell.at_fault), "[ ] pinned"),
+        (shows(|cell| cell.at_fault && !cell.pinned), "! ! in conflict"),
+        (shows(|cell| cell.at_fault && cell.pinned), "{ } pinned and in conflict"),
+        (shows(|cell| cell.mark == Mark::Blocked), "# blocked"),
+        (shows(|cell| cell.mark == Mark::Possible), "? a queen in some solutions"),
+        (shows(|cell| cell.mark == Mark::Rival), "Q and q the two armies"),
     ];
-    let used = meanings.iter().filter(|(applies, _)| picture.cells.iter().any(applies));
-    let used = used.map(|(_, meaning)| meaning).join(", ");
+    let used = meanings.iter().filter_map(|&(is_shown, meaning)| is_shown.then_some(meaning)).join(", ");
     (!used.is_empty()).then(|| format!("key: {used}"))
 }
 
