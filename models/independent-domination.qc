@@ -11,16 +11,10 @@ let Sums = 2..2 * n
 var q[Line, Line]: bool
 
 # Whether a line holds a queen. With these a square is covered by one short clause.
-helper row[Line]: bool
-helper column[Line]: bool
-helper diagonal[Differences]: bool
-helper antidiagonal[Sums]: bool
-
-constraint lines:
-    (forall(r in Line) row[r] iff exists(c in Line) q[r, c])
-    and (forall(c in Line) column[c] iff exists(r in Line) q[r, c])
-    and (forall(k in Differences) diagonal[k] iff exists(r, c in Line where r - c == k) q[r, c])
-    and (forall(k in Sums) antidiagonal[k] iff exists(r, c in Line where r + c == k) q[r, c])
+helper row[r in Line] = exists(c in Line) q[r, c]
+helper column[c in Line] = exists(r in Line) q[r, c]
+helper diagonal[k in Differences] = exists(r, c in Line where r - c == k) q[r, c]
+helper antidiagonal[k in Sums] = exists(r, c in Line where r + c == k) q[r, c]
 
 constraint covered: forall(r, c in Line) row[r] or column[c] or diagonal[r - c] or antidiagonal[r + c]
 constraint independent:

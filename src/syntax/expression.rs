@@ -242,7 +242,7 @@ impl<'s> Parser<'s> {
 
     fn variable_type(&self, number: usize, name: Token<'_>) -> Located<Type> {
         let variable = &self.tree.variables[number];
-        if let Some(what) = self.helpers_barred.filter(|_| !variable.shown) {
+        if let Some(what) = self.helpers_barred.filter(|_| !variable.is_shown()) {
             return Err(name
                 .span
                 .flaw(format!("`{}` is a helper, and {what} is about solutions", name.text)));

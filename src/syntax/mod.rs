@@ -11,6 +11,7 @@ mod statement;
 mod token;
 mod tree;
 mod typing;
+mod variable;
 
 pub(crate) use datum::Datum;
 pub(crate) use source::{Flaw, Located, Source, Span};

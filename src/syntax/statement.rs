@@ -3,8 +3,8 @@
 use super::parser::{Meaning, Parser};
 use super::token::{Class, STATEMENTS, tokenize};
 use super::{
-    Binder, Comparison, Constant, Drawing, Expr, Fact, Fold, Goal, Ink, Located, Node, Origin, Rule, Span,
-    Symmetry, Tree, Type, Unary, Variable,
+    Binder, Comparison, Constant, Drawing, Expr, Fact, Goal, Ink, Located, Node, Origin, Rule, Span,
+    Standing, Symmetry, Tree, Type, Unary,
 };
 use crate::model::Label;
 
@@ -25,7 +25,7 @@ pub(crate) fn parse(text: &str) -> Located<Tree> {
         parser.statement()?;
         parser.eat(";");
     }
-    if parser.tree.variables.iter().all(|variable| !variable.shown) {
+    if parser.tree.variables.iter().all(|variable| !variable.is_shown()) {
         return Err(parser.peek().span.flaw("a model needs at least one `var`"));
     }
     Ok(parser.tree)
@@ -37,8 +37,8 @@ impl Parser<'_> {
             "param" => |parser, _| parser.constant(Origin::Parameter),
             "let" => |parser, _| parser.constant(Origin::Let),
             "require" => |parser, _| parser.requirement(),
-            "var" => |parser, _| parser.variable(true),
-            "helper" => |parser, _| parser.variable(false),
+            "var" => |parser, _| parser.variable(Standing::Shown),
+            "helper" => |parser, _| parser.variable(Standing::Free),
             "constraint" => |parser, _| parser.rule(),
             "minimize" => |parser, keyword| parser.goal(false, keyword),
             "maximize" => |parser, keyword| parser.goal(true, keyword),
@@ -85,39 +85,6 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn variable(&mut self, shown: bool) -> Located<()> {
-        let name = self.name()?;
-        let indices = if self.eat("[") { self.index_sets()? } else { Vec::new() };
-        self.expect(":")?;
-        if matches!(self.peek().text, "int" | "integer") {
-            return Err(self.peek().span.flaw("an integer variable needs bounds, as in `1..n`"));
-        }
-        let range = if self.eat("bool") { None } else { Some(self.expression()?) };
-        indices.iter().chain(&range).try_for_each(|set| set.expect(Type::Set).map(drop))?;
-        self.declare(name, Meaning::Variable(self.tree.variables.len()))?;
-        self.tree.variables.push(Variable {
-            name: name.text.to_owned(),
-            span: name.span,
-            shown,
-            indices,
-            range,
-        });
-        Ok(())
-    }
-
-    /// Binders stand for the set of the tuples that they run through.
-    fn index_sets(&mut self) -> Located<Vec<Expr>> {
-        if !self.at_binders() {
-            return self.list("]", Self::expression);
-        }
-        let start = self.peek().span;
-        let (binders, slots) = self.bound("]", |parser| Ok(0..parser.indices.len()))?;
-        let span = self.since(start);
-        let indices = slots.map(|slot| Expr::typed(Node::Slot(slot), Type::Integer, span));
-        let tuple = Expr::typed(Node::Tuple(indices.collect::<Located<_>>()?), Type::Tuple, span)?;
-        Ok(vec![Expr::fold(Fold::Set, binders, vec![tuple], span)?])
-    }
-
     fn rule(&mut self) -> Located<()> {
         if self.ahead().get(1).is_none_or(|token| token.text != ":") {
             return Err(self.peek().span.flaw("a constraint needs a name, as in `constraint row: ...`"));
@@ -129,7 +96,7 @@ impl Parser<'_> {
         self.expect(":")?;
         let condition = self.expression()?;
         condition.expect(Type::Boolean)?;
-        self.tree.rules.push(Rule { name: name.text.to_owned(), condition });
+        self.tree.rules.push(Rule { name: name.text.to_owned(), is_definition: false, condition });
         Ok(())
     }
 

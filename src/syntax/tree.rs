@@ -39,18 +39,28 @@ pub(crate) enum Origin {
 pub(crate) struct Variable {
     pub name: String,
     pub span: Span,
-    /// It is part of a solution, not a helper.
-    pub shown: bool,
+    pub standing: Standing,
     /// The sets whose product indexes it.
     pub indices: Vec<Expr>,
     /// Its values, unless it is Boolean.
     pub range: Option<Expr>,
 }
 
-/// A `constraint` statement.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Standing {
+    /// Part of a solution.
+    Shown,
+    /// A helper whose definition makes it a function of the solution.
+    Defined,
+    /// Any other helper.
+    Free,
+}
+
+/// A `constraint` statement, or the definition of the helper of this name.
 #[derive(Debug)]
 pub(crate) struct Rule {
     pub name: String,
+    pub is_definition: bool,
     pub condition: Expr,
 }
 
@@ -107,7 +117,7 @@ pub(crate) enum Type {
     Table,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Expr {
     pub node: Node,
     pub span: Span,
@@ -119,7 +129,7 @@ pub(crate) struct Expr {
     pub(super) depth: u8,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Node {
     Literal(i64),
     /// An index, by its position among those in scope.
@@ -184,9 +194,9 @@ pub(crate) enum Fold {
 }
 
 /// Runs an index, or a tuple of them, through the members of a set that pass the filters.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) struct Binder {
-    /// Tells it from every other binder of the tree.
+    /// Tells it from every binder that is written elsewhere.
     pub id: usize,
     pub names: Vec<String>,
     pub slots: Range<usize>,
@@ -199,6 +209,12 @@ impl Binder {
     /// Its own bits of [`Expr::slots`].
     pub fn mask(&self) -> u64 {
         self.slots.clone().map(|slot| 1 << slot).sum()
+    }
+}
+
+impl Variable {
+    pub fn is_shown(&self) -> bool {
+        self.standing == Standing::Shown
     }
 }
 

@@ -36,7 +36,7 @@ impl Interpreter<'_> {
 
     pub fn into_shown(self) -> Vec<Array> {
         let shown =
-            self.variables.into_iter().zip(&self.tree.variables).filter(|(_, variable)| variable.shown);
+            self.variables.into_iter().zip(&self.tree.variables).filter(|(_, variable)| variable.is_shown());
         shown.filter_map(|(assigned, _)| Some(assigned?.array)).collect()
     }
 

@@ -15,7 +15,7 @@ use super::Solution;
 use crate::board::{Mark, Picture, Placement, Square};
 use crate::error::{Error, Result};
 use crate::model::Array;
-use crate::syntax::{Datum, Ink, Located, Source, Tree};
+use crate::syntax::{Datum, Ink, Located, Source, Tree, Variable};
 use evaluate::Interpreter;
 
 /// A model with everything that was given for it.
@@ -38,7 +38,7 @@ impl Question<'_> {
     pub fn pictures(self, arrays: &[Array]) -> Result<Vec<Picture>> {
         let draw = || {
             let mut interpreter = Interpreter::new(self.tree, self.data)?;
-            interpreter.assign(arrays, |variable| variable.shown)?;
+            interpreter.assign(arrays, Variable::is_shown)?;
             interpreter.pictures()
         };
         let mut pictures = draw().map_err(|flaw| self.source.report(flaw))?;
@@ -54,7 +54,8 @@ impl Question<'_> {
         interpreter.assign(arrays, |_| true)?;
         for rule in &self.tree.rules {
             if !interpreter.holds(&rule.condition)? {
-                return Err(Error::solver(format!("the constraint `{}` is broken", rule.name)).into());
+                let noun = if rule.is_definition { "definition of" } else { "constraint" };
+                return Err(Error::solver(format!("the {noun} `{}` is broken", rule.name)).into());
             }
         }
         let objective = self.tree.goal.as_ref().map(|goal| interpreter.number(&goal.value)).transpose()?;

@@ -51,7 +51,7 @@ impl Declarations {
 
     /// Every variable of a solution at its least value.
     pub fn least_values(&self, tree: &Tree) -> Vec<Array> {
-        let shown = tree.variables.iter().zip(&self.layouts).filter(|(variable, _)| variable.shown);
+        let shown = tree.variables.iter().zip(&self.layouts).filter(|(variable, _)| variable.is_shown());
         shown
             .map(|(variable, layout)| Array {
                 name: variable.name.clone(),
@@ -105,7 +105,7 @@ fn declare<'a>(
         },
     };
     let indices = product(&factors, eval)?;
-    let role = if variable.shown { Role::Shown } else { Role::Helper };
+    let role = if variable.is_shown() { Role::Shown } else { Role::Helper };
     let first = variables.declare(&variable.name, role, domain, indices.clone())?;
     Ok(Layout { domain, indices, first })
 }

@@ -48,7 +48,8 @@ impl<'a> Grounder<'a> {
             at(expr.span, self.eval.budget.foresee(steps).map_err(Into::into))?;
         }
         for rule in &tree.rules {
-            at(rule.condition.span, self.require(Label::named(&rule.name), &rule.condition, true))?;
+            let label = if rule.is_definition { Label::DEFINITION } else { Label::named(&rule.name) };
+            at(rule.condition.span, self.require(label, &rule.condition, true))?;
         }
         tree.goal.iter().try_for_each(|goal| at(goal.value.span, self.optimize(goal)))
     }

@@ -9,23 +9,25 @@ use crate::error::Result;
 use crate::lang::eval::Budget;
 use crate::lang::ground::Grounder;
 use crate::model::{Constraint, Int, Lit, Model, Operand, Role};
-use crate::syntax::Located;
+use crate::syntax::{Located, Standing};
 
 /// A fact or its denial: twice the fact's number, plus one to deny it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Claim(pub u32);
 
-/// Numbers the facts of a model, those of a solution first.
+/// Numbers the facts of a model: those of a solution, those of defined helpers, and the rest.
 pub(super) struct Facts {
     pub shown: usize,
+    /// The number of facts that a solution determines, its own included.
+    pub determined: usize,
     pub count: usize,
     booleans: Vec<Claim>,
     /// The number of each integer's first fact, and its bounds.
     integers: Vec<(u32, i64, i64)>,
 }
 
-/// The image of each fact of a solution.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+/// The image of each of the first so many facts.
+#[derive(Clone)]
 pub(super) struct Permutation(pub Vec<Claim>);
 
 impl Claim {
@@ -55,7 +57,9 @@ impl Not for Claim {
 }
 
 impl Facts {
-    pub fn of(model: &Model, budget: &mut Budget) -> Result<Self> {
+    pub fn of(grounder: &mut Grounder<'_>) -> Result<Self> {
+        let defined = defined_literals(grounder);
+        let (model, budget) = (&grounder.model, &mut grounder.eval.budget);
         // A literal that says an integer has a value is that fact, not another.
         let mut equalities = HashMap::new();
         model.replay(&mut |_, constraint| {
@@ -68,13 +72,16 @@ impl Facts {
         let variables = &model.variables;
         let booleans = vec![Claim(0); variables.booleans() as usize];
         let integers = vec![(0, 0, 0); variables.integers() as usize];
-        let mut facts = Self { shown: 0, count: 0, booleans, integers };
+        let mut facts = Self { shown: 0, determined: 0, count: 0, booleans, integers };
         variables.shown().try_for_each(|operand| facts.add(operand, model, budget))?;
         facts.shown = facts.count;
+        defined.iter().try_for_each(|&lit| facts.add(lit.into(), model, budget))?;
+        facts.determined = facts.count;
         for operand in
             variables.blocks().filter(|block| block.role != Role::Shown).flat_map(|block| block.operands())
         {
-            if !matches!(operand, Operand::Lit(lit) if equalities.contains_key(&lit)) {
+            let is_numbered = |lit| equalities.contains_key(&lit) || defined.binary_search(&lit).is_ok();
+            if !matches!(operand, Operand::Lit(lit) if is_numbered(lit)) {
                 facts.add(operand, model, budget)?;
             }
         }
@@ -118,8 +125,17 @@ impl Facts {
     }
 }
 
-/// A literal for each fact of a solution, in order.
-pub(super) fn shown_literals(grounder: &mut Grounder<'_>) -> Located<Vec<Lit>> {
+fn defined_literals(grounder: &Grounder<'_>) -> Vec<Lit> {
+    let layouts = grounder.eval.tree.variables.iter().zip(&grounder.declarations.layouts);
+    let defined = layouts.filter(|(variable, _)| variable.standing == Standing::Defined);
+    defined
+        .flat_map(|(_, layout)| (layout.first..).take(layout.indices.len() as usize))
+        .map(Lit::positive)
+        .collect()
+}
+
+/// A literal for each fact that a solution determines, in order.
+pub(super) fn determined_literals(grounder: &mut Grounder<'_>) -> Located<Vec<Lit>> {
     let variables = &grounder.declarations.variables;
     let mut lits = Vec::new();
     for operand in variables.shown() {
@@ -132,6 +148,7 @@ pub(super) fn shown_literals(grounder: &mut Grounder<'_>) -> Located<Vec<Lit>> {
             }
         }
     }
+    lits.extend(defined_literals(grounder));
     Ok(lits)
 }
 
@@ -148,18 +165,19 @@ impl Permutation {
         Self(self.0.iter().map(|&claim| next.apply(claim)).collect())
     }
 
-    pub fn is_identity(&self) -> bool {
-        self.0.iter().enumerate().all(|(fact, &image)| image == Claim::of(fact))
+    /// Whether it moves the first `facts` among themselves.
+    pub fn is_closed_on(&self, facts: usize) -> bool {
+        self.0[..facts].iter().all(|image| image.fact() < facts)
     }
 
-    /// Each fact with its image, as literals. A fixed fact cannot be the first to differ from its
-    /// image, nor can the later of two that swap, so those are left out.
-    pub fn deciding_pairs(&self, lits: &[Lit]) -> Vec<(Lit, Lit)> {
-        let can_decide = |&(fact, &image): &(usize, &Claim)| {
+    /// Each of `facts` with its image, as literals. A fixed fact cannot be the first to differ from
+    /// its image, nor can the later of two that swap, so those are left out.
+    pub fn deciding_pairs(&self, facts: impl Iterator<Item = usize>, lits: &[Lit]) -> Vec<(Lit, Lit)> {
+        let can_decide = |&(fact, image): &(usize, Claim)| {
             let swaps_with_earlier = image.fact() < fact && self.apply(image) == Claim::of(fact);
             image != Claim::of(fact) && !swaps_with_earlier
         };
-        let pairs = self.0.iter().enumerate().filter(can_decide);
+        let pairs = facts.map(|fact| (fact, self.0[fact])).filter(can_decide);
         pairs.map(|(fact, image)| (lits[fact], lits[image.fact()].signed(!image.is_denial()))).collect()
     }
 }

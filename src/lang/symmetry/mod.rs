@@ -8,13 +8,16 @@ mod facts;
 mod inequalities;
 mod proof;
 
-use std::collections::BTreeSet;
+use std::collections::HashSet;
 
+use super::eval::Budget;
 use super::ground::Grounder;
+use crate::error::{Error, Result};
 use crate::model::{Constraint, Label, Lit};
-use crate::syntax::Located;
-use facts::{Facts, Permutation};
+use crate::syntax::{Flaw, Located};
+use facts::{Claim, Facts, Permutation};
 use inequalities::Inequalities;
+use proof::Verdict;
 
 /// The largest group. Each element costs a constraint as long as a solution.
 const ORDER: usize = 10_000;
@@ -24,63 +27,36 @@ const LABEL: Label<'static> = Label::named("symmetry");
 
 /// A group of symmetries, without the identity.
 #[derive(Default)]
-pub(super) struct Group(Vec<Permutation>);
+pub(super) struct Group {
+    elements: Vec<Permutation>,
+    /// How many facts a solution has. The elements may move those of defined helpers too.
+    shown: usize,
+}
 
 impl Group {
     /// What the declared symmetries generate. One that the model so far does not have is an error.
     pub fn declared(grounder: &mut Grounder<'_>) -> Located<Self> {
-        let symmetries = &grounder.eval.tree.symmetries;
-        let Some(first) = symmetries.first() else { return Ok(Self::default()) };
-        let mut prove_and_close = || {
-            let facts = Facts::of(&grounder.model, &mut grounder.eval.budget)?;
-            let inequalities = Inequalities::of(&grounder.model, &facts, &mut grounder.eval.budget)?;
-            let mut generators = Vec::new();
-            for symmetry in symmetries {
-                let generator = declared::permutation(symmetry, &facts, grounder)?;
-                if let Some(upset) =
-                    proof::find_upset(&inequalities, &generator, &grounder.eval.budget.control)?
-                {
-                    let name = &symmetry.name;
-                    return Err(symmetry.span.flaw(format!(
-                        "`{name}` is not a symmetry of the model as it is written: it changes {upset}"
-                    )));
-                }
-                generators.push(generator);
-            }
-            Self::generated_by(&generators, grounder)
+        let Some(first) = grounder.eval.tree.symmetries.first() else { return Ok(Self::default()) };
+        let mut generate = || {
+            let facts = Facts::of(grounder)?;
+            let generators = proved_generators(&facts, grounder)?;
+            let elements = closure(&generators, facts.shown, &mut grounder.eval.budget)?;
+            Ok(Self { elements, shown: facts.shown })
         };
-        prove_and_close().map_err(|flaw| flaw.or_at(first.span))
-    }
-
-    fn generated_by(generators: &[Permutation], grounder: &mut Grounder<'_>) -> Located<Self> {
-        let mut elements = BTreeSet::new();
-        let mut unvisited = generators.to_vec();
-        while let Some(element) = unvisited.pop() {
-            if elements.contains(&element) {
-                continue;
-            }
-            grounder.eval.budget.spend((element.facts() * generators.len()) as u64)?;
-            unvisited.extend(generators.iter().map(|generator| element.then(generator)));
-            elements.insert(element);
-            if elements.len() > ORDER {
-                let message =
-                    format!("together the symmetries make a group past the limit of {ORDER} elements");
-                return Err(crate::Error::too_large(message).into());
-            }
-        }
-        Ok(Self(elements.into_iter().filter(|element| !element.is_identity()).collect()))
+        generate().map_err(|flaw: Flaw| flaw.or_at(first.span))
     }
 
     /// Drops the elements that the model has lost since, to its pins and blocked squares.
-    pub fn restrict(&mut self, grounder: &mut Grounder<'_>) -> Located<()> {
-        if self.0.is_empty() {
+    pub fn restrict(&mut self, grounder: &mut Grounder<'_>) -> Result<()> {
+        if self.elements.is_empty() {
             return Ok(());
         }
-        let facts = Facts::of(&grounder.model, &mut grounder.eval.budget)?;
+        let facts = Facts::of(grounder)?;
         let inequalities = Inequalities::of(&grounder.model, &facts, &mut grounder.eval.budget)?;
-        for element in std::mem::take(&mut self.0) {
-            if proof::find_upset(&inequalities, &element, &grounder.eval.budget.control)?.is_none() {
-                self.0.push(element);
+        for element in std::mem::take(&mut self.elements) {
+            if let Verdict::Kept(_) = proof::examine(&inequalities, &element, &grounder.eval.budget.control)?
+            {
+                self.elements.push(element);
             }
         }
         Ok(())
@@ -88,13 +64,60 @@ impl Group {
 
     /// Keeps of each orbit the solution whose facts are lexicographically greatest (Crawford,
     /// Ginsberg, Luks and Roy, 1996).
+    ///
+    /// Defined helpers come first in that order. A solver reasons about which lines hold a queen
+    /// long before it knows the squares, so an order on lines prunes far more.
     pub fn keep_leaders(&self, grounder: &mut Grounder<'_>) -> Located<()> {
-        if self.0.is_empty() {
+        if self.elements.is_empty() {
             return Ok(());
         }
-        let lits = facts::shown_literals(grounder)?;
-        self.0.iter().try_for_each(|element| require_ordered(&element.deciding_pairs(&lits), grounder))
+        let lits = facts::determined_literals(grounder)?;
+        self.elements.iter().try_for_each(|element| {
+            let order = (self.shown..element.facts()).chain(0..self.shown);
+            require_ordered(&element.deciding_pairs(order, &lits), grounder)
+        })
     }
+}
+
+fn proved_generators(facts: &Facts, grounder: &mut Grounder<'_>) -> Located<Vec<Permutation>> {
+    let inequalities = Inequalities::of(&grounder.model, facts, &mut grounder.eval.budget)?;
+    let mut generators = Vec::new();
+    for symmetry in &grounder.eval.tree.symmetries {
+        let declared = declared::permutation(symmetry, facts, grounder)?;
+        match proof::examine(&inequalities, &declared, &grounder.eval.budget.control)? {
+            Verdict::Kept(generator) => generators.push(generator),
+            Verdict::Upset(upset) => {
+                let name = &symmetry.name;
+                let message =
+                    format!("`{name}` is not a symmetry of the model as it is written: it changes {upset}");
+                return Err(symmetry.span.flaw(message));
+            }
+        }
+    }
+    let keeps_defined = generators.iter().all(|generator| generator.is_closed_on(facts.determined));
+    let ordered = if keeps_defined { facts.determined } else { facts.shown };
+    generators.iter_mut().for_each(|generator| generator.0.truncate(ordered));
+    Ok(generators)
+}
+
+/// Every product of the generators that moves one of the `shown` facts, once for each way to.
+fn closure(generators: &[Permutation], shown: usize, budget: &mut Budget) -> Result<Vec<Permutation>> {
+    let mut seen = HashSet::from([(0..shown).map(Claim::of).collect::<Vec<_>>()]);
+    let (mut elements, mut unvisited) = (Vec::new(), generators.to_vec());
+    while let Some(element) = unvisited.pop() {
+        if !seen.insert(element.0[..shown].to_vec()) {
+            continue;
+        }
+        if seen.len() > ORDER {
+            return Err(Error::too_large(format!(
+                "the symmetries make a group past the limit of {ORDER} elements"
+            )));
+        }
+        budget.spend((element.facts() * generators.len()) as u64)?;
+        unvisited.extend(generators.iter().map(|generator| element.then(generator)));
+        elements.push(element);
+    }
+    Ok(elements)
 }
 
 /// At the first pair that differs, the first literal is the true one.

@@ -15,16 +15,18 @@ use crate::error::Result;
 /// A colour for each claim. Claims that the permutation could exchange have the same.
 struct Colouring {
     colours: Vec<u64>,
-    /// The claims before this one are those of a solution, and keep their colours.
+    /// The claims before this one have known images, and keep their colours.
     first_helper: usize,
 }
 
-/// What `permutation` is not shown to keep, in words; `None` if it is a symmetry.
-pub(super) fn find_upset(
-    model: &Inequalities,
-    permutation: &Permutation,
-    control: &Control,
-) -> Result<Option<String>> {
+pub(super) enum Verdict {
+    /// It is a symmetry, and this is how it moves all facts, the helpers' too.
+    Kept(Permutation),
+    /// What it is not shown to keep, in words.
+    Upset(String),
+}
+
+pub(super) fn examine(model: &Inequalities, permutation: &Permutation, control: &Control) -> Result<Verdict> {
     let mut before = Colouring::new(model, permutation.facts(), |claim| claim);
     let mut after = Colouring::new(model, permutation.facts(), |claim| permutation.apply(claim));
     let mut classes = 0;
@@ -34,7 +36,7 @@ pub(super) fn find_upset(
         let images: HashSet<u64> = new.into_iter().collect();
         let unmatched = model.named.keys().zip(old).filter(|(_, colour)| !images.contains(colour));
         if let Some(upset) = describe(model, unmatched.map(|(inequality, _)| inequality)) {
-            return Ok(Some(upset));
+            return Ok(Verdict::Upset(upset));
         }
         let (sources, targets) = (before.sorted(), after.sorted());
         let refined = sources.iter().map(|&claim| before.colours[claim]).dedup().count();
@@ -43,25 +45,23 @@ pub(super) fn find_upset(
             continue;
         }
 
-        let upset = describe(model, lost(model, &sources, &targets));
+        let mut images = vec![Claim(0); sources.len()];
+        for (&source, &target) in sources.iter().zip(&targets) {
+            images[source] = Claim(target as u32);
+        }
+        let Some(upset) = describe(model, lost(model, &images)) else {
+            return Ok(Verdict::Kept(Permutation(images.into_iter().step_by(2).collect())));
+        };
         let tie = sources.windows(2).position(|pair| before.colours[pair[0]] == before.colours[pair[1]]);
-        let (Some(_), Some(tie)) = (&upset, tie) else { return Ok(upset) };
+        let Some(tie) = tie else { return Ok(Verdict::Upset(upset)) };
         // Some helpers look alike. Settling one of them settles those that depend on it.
         let mark = mix(before.colours[sources[tie]], classes as u64);
         (before.colours[sources[tie]], after.colours[targets[tie]]) = (mark, mark);
     }
 }
 
-/// The inequalities whose images are not in the model, when each source moves to its target.
-fn lost<'m>(
-    model: &'m Inequalities,
-    sources: &[usize],
-    targets: &[usize],
-) -> impl Iterator<Item = &'m Inequality> + use<'m> {
-    let mut images = vec![Claim(0); sources.len()];
-    for (&source, &target) in sources.iter().zip(targets) {
-        images[source] = Claim(target as u32);
-    }
+/// The inequalities whose images are not in the model, given the image of each claim.
+fn lost<'m>(model: &'m Inequalities, images: &[Claim]) -> impl Iterator<Item = &'m Inequality> {
     model.named.keys().filter(move |inequality| {
         let terms = inequality.terms.iter().map(|&(claim, weight)| (images[claim.0 as usize], weight));
         !model.named.contains_key(&Inequality { terms: terms.sorted_unstable().collect(), ..**inequality })
@@ -81,13 +81,13 @@ fn describe<'m>(model: &'m Inequalities, upset: impl Iterator<Item = &'m Inequal
 }
 
 impl Colouring {
-    /// Gives the image of each claim of a solution a colour of its own, and the helpers all one.
-    fn new(model: &Inequalities, shown: usize, image: impl Fn(Claim) -> Claim) -> Self {
+    /// Gives the image of each of the `known` facts colours of its own, and the helpers all one.
+    fn new(model: &Inequalities, known: usize, image: impl Fn(Claim) -> Claim) -> Self {
         let mut colours = vec![u64::MAX; 2 * model.facts];
-        for claim in (0..2 * shown as u32).map(Claim) {
+        for claim in (0..2 * known as u32).map(Claim) {
             colours[image(claim).0 as usize] = claim.0.into();
         }
-        Self { colours, first_helper: 2 * shown }
+        Self { colours, first_helper: 2 * known }
     }
 
     /// Colours each inequality by its claims, and then each helper by its inequalities. Returns
@@ -113,7 +113,7 @@ impl Colouring {
         colours
     }
 
-    /// The claims of a solution, then the helpers, each by colour.
+    /// The claims with known images, then the helpers, each by colour.
     fn sorted(&self) -> Vec<usize> {
         (0..self.colours.len())
             .sorted_by_key(|&claim| (claim >= self.first_helper, self.colours[claim]))

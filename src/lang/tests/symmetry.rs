@@ -29,6 +29,8 @@ fn one_solution_of_each_orbit_remains() {
         source += &format!("\nsymmetry s(i in 0..5): b[i] -> {moves}");
         assert_eq!((count(&instance(&source), false), count(&instance(&source), true)), (64, orbits));
     }
+    let with_pairs = source.replace(": bool", ": bool  helper same[i in 0..5] = b[i] iff b[(i + 1) mod 6]");
+    assert_eq!((count(&instance(&with_pairs), false), count(&instance(&with_pairs), true)), (64, 8));
     let multisets = "var x[1..3]: 1..4
         symmetry swap: x[1] -> x[2], x[2] -> x[1]
         symmetry turn(i in 1..3): x[i] -> x[i mod 3 + 1]";
