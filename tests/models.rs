@@ -1,0 +1,230 @@
+//! The built-in models against published values (OEIS), and against brute force.
+
+mod common;
+
+use std::collections::HashSet;
+
+use common::{NAUCK, attacks};
+use itertools::{Itertools, iproduct};
+use queenc::{Data, Encoding, Instance, IntEncoding, Options, Outcome, Program, Solution, Solver, Square};
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+fn with_data(name: &str, data: &Data) -> Instance {
+    Instance::new(Program::builtin(name).unwrap(), data.clone()).unwrap()
+}
+
+fn sized(name: &str, n: usize) -> Instance {
+    with_data(name, Data::new().set_integer("n", n as i64))
+}
+
+fn count(instance: &Instance, options: &Options) -> usize {
+    queenc::count(instance, options).unwrap().exact().unwrap() as usize
+}
+
+fn optimum(instance: &Instance, options: &Options) -> Solution {
+    match queenc::solve(instance, options).unwrap().outcome() {
+        Outcome::Optimal(best) => best.clone(),
+        other => panic!("{other:?}"),
+    }
+}
+
+/// `expected` starts at n = 1.
+#[track_caller]
+fn assert_counts(name: &str, options: &Options, expected: &[usize]) {
+    assert_eq!(
+        (1..=expected.len()).map(|n| count(&sized(name, n), options)).collect_vec(),
+        expected,
+        "{name}"
+    );
+}
+
+/// Returns the optimal solutions.
+#[track_caller]
+fn assert_optima(name: &str, options: &Options, expected: &[i64]) -> Vec<Solution> {
+    let best = (1..=expected.len()).map(|n| optimum(&sized(name, n), options)).collect_vec();
+    assert_eq!(best.iter().filter_map(Solution::objective).collect_vec(), expected, "{name}");
+    best
+}
+
+fn squares(n: u32) -> impl Iterator<Item = Square> + Clone {
+    iproduct!(1..=n, 1..=n).map(Square::from)
+}
+
+fn covers(queens: &[Square], n: u32) -> bool {
+    squares(n).all(|square| queens.iter().any(|&queen| attacks(queen, square)))
+}
+
+fn army(solution: &Solution, name: &str) -> Vec<Square> {
+    let standing = solution.values(name).unwrap().filter(|(_, value)| *value == 1);
+    standing.map(|(index, _)| Square::new(index[0] as u32, index[1] as u32)).collect()
+}
+
+#[test]
+fn both_queens_models_count_right() {
+    for name in ["queens", "queens-permutation"] {
+        assert_counts(name, &Options::new(), &[1, 0, 0, 2, 10, 4, 40, 92, 352]);
+        assert_counts(name, &Options::new().up_to_symmetry(true), &[1, 0, 0, 1, 2, 1, 6, 12, 46]);
+    }
+    for &int in IntEncoding::ALL {
+        let options = Options::new().encoding(Encoding::new().int(int));
+        assert_eq!(count(&sized("queens-permutation", 8), &options), 92, "{int}");
+    }
+}
+
+#[test]
+fn both_queens_models_take_pins() {
+    for name in ["queens", "queens-permutation"] {
+        let nauck = sized(name, 8).with_pins([(5, 2), (4, 4)]).unwrap();
+        assert_eq!(count(&nauck, &Options::new()), 2);
+        let answer = queenc::solve(&nauck.with_blocked([(2, 1)]).unwrap(), &Options::new()).unwrap();
+        assert_eq!(answer.solution().unwrap().queens().map(|queen| queen.col).collect_vec(), NAUCK[1]);
+    }
+}
+
+#[test]
+fn toroidal_and_superqueens_count_right() {
+    assert_counts("toroidal", &Options::new(), &[1, 0, 0, 0, 10, 0, 28, 0, 0, 0, 88, 0, 4524]);
+    assert_counts("superqueens", &Options::new(), &[1, 0, 0, 0, 0, 0, 0, 0, 0, 4, 44, 156, 1876]);
+}
+
+#[test]
+fn domination_has_the_published_optima() {
+    for (n, best) in
+        (1..).zip(assert_optima("domination", &Options::new(), &[1, 1, 1, 2, 3, 3, 4, 5, 5, 5, 5, 6]))
+    {
+        let queens = best.queens().collect_vec();
+        assert!(covers(&queens, n) && best.objective() == Some(queens.len() as i64));
+    }
+    assert_optima("domination", &Options::new().solver(Solver::Microlp), &[1, 1, 1, 2]);
+}
+
+#[test]
+fn independent_domination_has_the_published_optima() {
+    let optima = [1, 1, 1, 3, 3, 4, 4, 5, 5, 5, 5];
+    for (n, best) in (1..).zip(assert_optima("independent-domination", &Options::new(), &optima)) {
+        let queens = best.queens().collect_vec();
+        assert!(covers(&queens, n) && best.objective() == Some(queens.len() as i64));
+        assert!(queens.iter().array_combinations().all(|[&a, &b]| !attacks(a, b)));
+    }
+}
+
+/// Symmetry is broken on the helpers here, and by the subgroup that a pin leaves.
+#[test]
+fn dominating_sets_are_counted_once_each_and_once_for_each_class() {
+    let n = 5;
+    let image = |queen: &Square, bits: u32| {
+        let flip = |at: u32, bit: u32| if bits & bit == 0 { at } else { n + 1 - at };
+        let (row, col) = if bits & 4 == 0 { (queen.row, queen.col) } else { (queen.col, queen.row) };
+        Square::new(flip(row, 1), flip(col, 2))
+    };
+    for pins in [vec![], vec![(3, 3)], vec![(1, 1)], vec![(1, 3)], vec![(1, 2)]] {
+        let pins = pins.into_iter().map(Square::from).collect_vec();
+        let is_solution =
+            |queens: &Vec<Square>| covers(queens, n) && pins.iter().all(|pin| queens.contains(pin));
+        let all = squares(n).combinations(3).filter(is_solution).collect_vec();
+        let group = (0..8).filter(|&bits| pins.iter().all(|pin| image(pin, bits) == *pin)).collect_vec();
+        let class = |queens: &Vec<Square>| {
+            group
+                .iter()
+                .map(|&bits| queens.iter().map(|queen| image(queen, bits)).sorted().collect_vec())
+                .min()
+        };
+        let instance = sized("domination", n as usize).with_pins(pins.clone()).unwrap();
+        assert_eq!(count(&instance, &Options::new()), all.len());
+        assert_eq!(
+            count(&instance, &Options::new().up_to_symmetry(true)),
+            all.iter().map(class).unique().count()
+        );
+    }
+}
+
+#[test]
+fn peaceable_armies_have_the_published_sizes() {
+    for best in assert_optima("peaceable", &Options::new(), &[0, 0, 1, 2, 4, 5, 7]) {
+        let (white, black) = (army(&best, "white"), army(&best, "black"));
+        assert!(white.len() == black.len() && best.objective() == Some(white.len() as i64));
+        assert!(iproduct!(white, black).all(|(a, b)| !attacks(a, b)));
+    }
+}
+
+#[test]
+fn the_cube_has_the_published_optima() {
+    assert_optima("cube", &Options::new(), &[1, 1, 4, 7]);
+}
+
+/// Every way to put `stars` in each row and column with none touching.
+fn star_patterns(n: u32, stars: usize) -> Vec<Vec<Square>> {
+    let extend = |patterns: Vec<Vec<Square>>, row| {
+        let longer = iproduct!(patterns, (1..=n).combinations(stars)).filter_map(|(mut pattern, columns)| {
+            for new in columns.into_iter().map(|col| Square::new(row, col)) {
+                let touches = |old: &Square| old.row.abs_diff(new.row) <= 1 && old.col.abs_diff(new.col) <= 1;
+                if pattern.iter().any(touches)
+                    || pattern.iter().filter(|old| old.col == new.col).count() == stars
+                {
+                    return None;
+                }
+                pattern.push(new);
+            }
+            Some(pattern)
+        });
+        longer.collect()
+    };
+    (1..=n).fold(vec![Vec::new()], extend)
+}
+
+#[test]
+fn region_puzzles_match_brute_force() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
+    for (name, n, stars) in
+        [("regions", 6, 1), ("regions", 7, 1), ("star-battle", 6, 1), ("star-battle", 9, 2)]
+    {
+        let patterns = star_patterns(n, stars);
+        let mut solutions = 0;
+        for _ in 0..10 {
+            // Each region is a row, but for a few stray squares.
+            let mut stray =
+                |row: u32| i64::from(if rng.random_ratio(1, 5) { rng.random_range(1..=n) } else { row });
+            let region = (1..=n).map(|row| (1..=n).map(|_| stray(row)).collect_vec()).collect_vec();
+            let labels: HashSet<i64> = region.iter().flatten().copied().collect();
+            let fits = |pattern: &&Vec<Square>| {
+                let taken =
+                    pattern.iter().counts_by(|star| region[star.row as usize - 1][star.col as usize - 1]);
+                labels.iter().all(|label| taken.get(label) == Some(&stars))
+            };
+            let expected = patterns.iter().filter(fits).count();
+            let mut data = Data::new();
+            data.set_table("region", region.clone());
+            if name == "star-battle" {
+                data.set_integer("stars", stars as i64);
+            }
+            assert_eq!(count(&with_data(name, &data), &Options::new()), expected, "{region:?}");
+            solutions += expected;
+        }
+        assert!(solutions > 0, "{name}");
+    }
+}
+
+#[test]
+fn backtracking_serves_the_region_puzzle() {
+    let puzzle = with_data("regions", &Data::new());
+    assert_eq!(
+        count(&puzzle, &Options::new().solver(Solver::Backtrack)),
+        count(&puzzle, &Options::new().solver(Solver::Cadical))
+    );
+}
+
+#[test]
+fn there_are_288_small_sudokus() {
+    assert_eq!(count(&with_data("sudoku", Data::new().set_table("clue", [[0; 4]; 4])), &Options::new()), 288);
+}
+
+#[test]
+fn graphs_have_their_chromatic_numbers() {
+    let colours = |data: &Data| optimum(&with_data("colouring", data), &Options::new()).objective();
+    let cycle = |length: i64| (0..length).map(move |vertex| [vertex, (vertex + 1) % length]);
+    assert_eq!(colours(&Data::new()), Some(3));
+    assert_eq!(colours(Data::new().set_table("edges", cycle(8))), Some(2));
+    assert_eq!(colours(Data::new().set_table("edges", cycle(9))), Some(3));
+    assert_eq!(colours(Data::new().set_table("edges", (1..=5).combinations(2))), Some(5));
+}
