@@ -11,9 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::Lit;
 
 pub(crate) const BACKEND: SatBackend = SatBackend {
-    start: |variables, control| {
-        Box::new(Varisat::new(variables, control, io::sink(), ProofFormat::BinaryDrat))
-    },
+    start: |variables, control| Box::new(Varisat::new(variables, control, io::sink(), ProofFormat::Varisat)),
     memory,
 };
 
@@ -28,6 +26,7 @@ fn memory(size: Size) -> Result<u64> {
 pub(crate) struct Varisat<'w> {
     solver: varisat::Solver<'w>,
     variables: u32,
+    has_assumptions: bool,
     buffer: Vec<varisat::Lit>,
     control: Control,
 }
@@ -58,7 +57,7 @@ impl<'w> Varisat<'w> {
     fn new(variables: u32, control: &Control, proof: impl Write + 'w, format: ProofFormat) -> Self {
         let mut solver = varisat::Solver::new();
         solver.write_proof(UntilDue { out: proof, control: control.clone() }, format);
-        Self { solver, variables, buffer: Vec::new(), control: control.clone() }
+        Self { solver, variables, has_assumptions: false, buffer: Vec::new(), control: control.clone() }
     }
 
     pub fn finish_proof(mut self) -> Result<()> {
@@ -96,9 +95,11 @@ impl SatSolver for Varisat<'_> {
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
         // A solver that was stopped once must not be called again.
         self.control.proceed()?;
-        // Assumptions persist, so they are set even when there are none.
-        self.translate(assumptions);
-        self.solver.assume(&self.buffer);
+        // Assumptions persist, and even to clear them is more than a DRAT proof can record.
+        if std::mem::replace(&mut self.has_assumptions, !assumptions.is_empty()) || self.has_assumptions {
+            self.translate(assumptions);
+            self.solver.assume(&self.buffer);
+        }
         if !self.solver.solve().map_err(|failure| self.explain(failure))? {
             return Ok(None);
         }
