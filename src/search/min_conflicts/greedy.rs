@@ -21,8 +21,9 @@ const STAGE: u32 = 1 << 20;
 /// Where a row starts looking.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
-    /// Where the row above stopped. On an empty board this falls into chains of knight's moves.
-    Queue,
+    /// Where the row above stopped, and the first row at this column. On an empty board this falls
+    /// into chains of knight's moves.
+    Queue(u32),
     /// Anywhere.
     Random,
 }
@@ -35,7 +36,8 @@ pub(super) fn start(
     rng: &mut Rng,
     effort: &mut Effort<'_>,
 ) -> Search<Vec<u32>> {
-    let mut queue = Queue { front: 1, len: board.frame.open_count() };
+    let front = if let Order::Queue(first) = order { first } else { 1 };
+    let mut queue = Queue { front, len: board.frame.open_count() };
     let (mut waiting, mut next_report) = (Vec::new(), STAGE);
     for Range { start: mut row, end } in rows {
         while row < end {
@@ -47,7 +49,7 @@ pub(super) fn start(
                 queue.front = rng.random_range(1..=board.n);
             }
             match queue.take_for(row, board, effort)? {
-                Some(queen) if order == Order::Queue => {
+                Some(queen) if order != Order::Random => {
                     row = queue.follow(queen, end.min(row + STAGE), board);
                     effort.tick((row - queen.row).into())?;
                 }

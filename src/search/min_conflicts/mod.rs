@@ -11,7 +11,7 @@ mod tests;
 
 use std::ops::Range;
 
-use rand::SeedableRng;
+use rand::{RngExt, SeedableRng};
 
 use super::local::{Effort, Rng, open_stretches};
 use super::{Run, Search};
@@ -24,6 +24,10 @@ use board::Board;
 use columns::Columns;
 use greedy::Order;
 use repair::Ending;
+
+/// A seed asks for a board unlike the others. Up to this many open rows it gets a random start; past
+/// that the queue is far faster, and only its first column is random.
+const SCATTERED_ROWS: u32 = 1 << 20;
 
 /// How long to go on before giving up.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,10 +50,15 @@ impl Patience {
     }
 }
 
-/// A queen for every row, or `None` if the search gave up.
+/// A queen for every row, or `None` if the search gave up. Seed 0 makes the published start.
 pub(crate) fn solve(frame: &Frame<'_>, patience: Patience, run: &Run) -> Result<Search<Option<Placement>>> {
     let (rows, rng) = (open_stretches(frame.problem()), &mut Rng::seed_from_u64(run.seed));
-    let columns = fill(frame, rows, Order::Queue, patience, rng, &run.control)?;
+    let order = match run.seed {
+        0 => Order::Queue(1),
+        _ if frame.open_count() <= SCATTERED_ROWS => Order::Random,
+        _ => Order::Queue(rng.random_range(1..=frame.problem().n())),
+    };
+    let columns = fill(frame, rows, order, patience, rng, &run.control)?;
     Ok(columns.map(|found| found.map(|columns| Placement::streamed(frame.problem().n(), columns))))
 }
 
@@ -64,7 +73,7 @@ pub(super) fn scatter(
 
 fn require_memory(problem: &Problem, order: Order) -> Result<()> {
     let n = u64::from(problem.n());
-    let is_all_chains = order == Order::Queue && problem.is_empty_board();
+    let is_all_chains = order != Order::Random && problem.is_empty_board();
     // Otherwise every column may be listed, and one row in sixteen may wait, with a column.
     let lists = if is_all_chains { n / 32 } else { 4 * n + n / 2 };
     // The search drops its tables before the checker makes its own.

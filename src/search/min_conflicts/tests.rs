@@ -52,7 +52,7 @@ fn the_greedy_start_is_the_published_one() {
             let (frame, control) = (Frame::new(&problem).unwrap(), Control::new());
             let (effort, rng) = (&mut Effort::new(&control), &mut Rng::seed_from_u64(0));
             let mut board = Board::new(&frame, effort).unwrap();
-            greedy::start(&mut board, open_stretches(&problem), Order::Queue, rng, effort).unwrap();
+            greedy::start(&mut board, open_stretches(&problem), Order::Queue(1), rng, effort).unwrap();
             let columns = board.into_columns();
             assert_eq!(
                 (1..=n).map(|row| columns.get(row)).collect::<Vec<_>>(),
@@ -67,7 +67,9 @@ fn the_greedy_start_is_the_published_one() {
 fn solves_every_empty_board_that_has_a_solution() {
     for n in (1..400).chain(100_000..100_012) {
         let patience = if n < 4 { Patience::Brief } else { Patience::Full };
-        assert_eq!(solves(&Problem::new(n).unwrap(), patience, n.into()), n != 2 && n != 3, "{n}");
+        for seed in [0, n.into()] {
+            assert_eq!(solves(&Problem::new(n).unwrap(), patience, seed), n != 2 && n != 3, "{n}");
+        }
     }
 }
 
@@ -83,7 +85,8 @@ fn solves_the_small_problems_that_brute_force_does() {
 #[test]
 fn completes_large_boards_however_many_queens_are_pinned() {
     for pins in [1, 100, 600, 10_000, 19_000, 19_900, 19_990, 20_000] {
-        assert!(solves(&generate::completion(20_000, pins, true, 3).unwrap(), Patience::Full, 4), "{pins}");
+        let problem = generate::completion(20_000, pins, true, 3).unwrap();
+        assert!((0..2).all(|seed| solves(&problem, Patience::Full, seed)), "{pins}");
     }
 }
 
@@ -91,7 +94,7 @@ fn completes_large_boards_however_many_queens_are_pinned() {
 fn repairs_the_pattern_that_a_few_pins_break() {
     for (seed, pins) in (0..12).zip([1, 5, 50, 500].into_iter().cycle()) {
         let problem = generate::completion(300_000, pins, false, seed).unwrap();
-        assert!(solves(&problem, Patience::Brief, seed), "{seed}");
+        assert!(solves(&problem, Patience::Brief, 0), "{seed}");
     }
 }
 
@@ -101,6 +104,19 @@ fn gives_up_on_a_large_board_with_a_dead_line() {
     for line in [|at| (7, at), |at| (at, 7)] {
         let problem = Problem::new(n).unwrap().with_blocked((1..=n).map(line)).unwrap();
         assert!(!solves(&problem, Patience::Full, 0));
+    }
+}
+
+#[test]
+fn seeds_give_different_boards() {
+    for n in [40, SCATTERED_ROWS + 1] {
+        let problem = Problem::new(n).unwrap();
+        let top_rows = |seed| {
+            let run = Run { seed, ..Run::default() };
+            let placement = solve(&Frame::new(&problem).unwrap(), Patience::Brief, &run).unwrap().unwrap();
+            verify(&problem, placement.unwrap()).unwrap().queens().take(40).collect::<Vec<_>>()
+        };
+        assert_eq!((0..8).map(top_rows).collect::<HashSet<_>>().len(), 8);
     }
 }
 
