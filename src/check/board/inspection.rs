@@ -57,7 +57,6 @@ impl<'p, M: Marks> Inspection<'p, M> {
         self.finish()
     }
 
-    #[inline]
     fn visit(&mut self, queen: Square) {
         let n = self.problem.n();
         self.findings.queens += 1;
@@ -67,7 +66,10 @@ impl<'p, M: Marks> Inspection<'p, M> {
             return self.findings.faults.record(fault);
         }
         let row = std::mem::replace(&mut self.last_row, queen.row) == queen.row;
-        let [column, sum, difference] = lines_of(queen, n).map(|line| self.marks.mark(line));
+        let [column, sum, difference] = lines_of(queen, n);
+        // Not `array::map`, which is slow here unless it happens to be inlined.
+        let (column, sum, difference) =
+            (self.marks.mark(column), self.marks.mark(sum), self.marks.mark(difference));
         advance(&mut self.pins_ahead, queen, |pin| self.missing_pins.record(Fault::MissingPin(pin)));
         let is_blocked = advance(&mut self.blocked_ahead, queen, |_| ());
         if row | column | sum | difference | is_blocked {
@@ -112,9 +114,11 @@ impl Inspection<'_, Bitmap> {
         let mut row = 1;
         for batch in batches {
             for columns in batch.chunks(CHAIN) {
-                if !columns.try_into().is_ok_and(|columns| self.accept_chain(row, columns)) {
-                    let squares = (row..).zip(columns).map(|(row, &col)| Square::new(row, col));
-                    squares.filter(|square| square.col != 0).for_each(|queen| self.visit(queen));
+                let accepted = self.accept(row, columns);
+                self.findings.queens += accepted as u64;
+                let rest = (row + accepted as u32..).zip(&columns[accepted..]);
+                for (row, &col) in rest.filter(|&(_, &col)| col != 0) {
+                    self.visit(Square::new(row, col));
                 }
                 row += columns.len() as u32;
             }
@@ -122,8 +126,23 @@ impl Inspection<'_, Bitmap> {
         self.finish()
     }
 
-    /// A short cut for the largest boards, which are nearly all knight's moves. It takes the queens
-    /// only if they form such a chain and are faultless; otherwise it changes nothing.
+    /// A short cut for rows with no pin or blocked square: marks the queens up to the first empty row
+    /// or fault, and returns how many.
+    #[inline]
+    fn accept(&mut self, row: u32, columns: &[u32]) -> usize {
+        let (n, last_row) = (self.problem.n(), row + columns.len() as u32 - 1);
+        let lies_below = |ahead: &[Square]| ahead.first().is_none_or(|square| square.row > last_row);
+        if !(last_row <= n && lies_below(self.pins_ahead) && lies_below(self.blocked_ahead)) {
+            return 0;
+        }
+        if columns.try_into().is_ok_and(|columns| self.accept_chain(row, columns)) {
+            return CHAIN;
+        }
+        self.marks.mark_while_clear(row, columns, n)
+    }
+
+    /// The largest boards are nearly all knight's moves. This marks the queens if they form such a
+    /// chain and are faultless; otherwise it changes nothing.
     #[inline]
     fn accept_chain(&mut self, row: u32, columns: &[u32; CHAIN]) -> bool {
         let n = self.problem.n();
@@ -137,18 +156,12 @@ impl Inspection<'_, Bitmap> {
         let is_chain = pairs.fold(0, |uneven, (a, b)| uneven | b.wrapping_sub(*a) ^ step) == 0;
         let (top, bottom) =
             (Square::new(row, columns[0]), Square::new(row + CHAIN as u32 - 1, columns[CHAIN - 1]));
-        let lies_below = |ahead: &[Square]| ahead.first().is_none_or(|square| square.row > bottom.row);
-        let is_plain = lies_below(self.pins_ahead) && lies_below(self.blocked_ahead);
-        if !(is_chain && is_plain && top.is_on(n) && bottom.is_on(n)) {
+        if !(is_chain && top.is_on(n) && bottom.is_on(n)) {
             return false;
         }
         let (from, to) = (lines_of(top, n), lines_of(bottom, n));
         let combs = std::array::from_fn(|i| Comb { first: from[i].min(to[i]), teeth: teeth[i] });
-        let is_accepted = self.marks.mark_if_clear(combs);
-        if is_accepted {
-            self.findings.queens += CHAIN as u64;
-        }
-        is_accepted
+        self.marks.mark_if_clear(combs)
     }
 }
 

@@ -8,8 +8,8 @@ use crate::pages;
 /// The column, the sum and the difference of a square on a board of `n`, as numbers below 5n.
 #[inline]
 pub(super) fn lines_of(square: Square, n: u32) -> [u64; 3] {
-    let [sum, difference] = Diagonal::through(square).map(|diagonal| number_of(diagonal, n));
-    [square.col.into(), sum, difference]
+    let [sum, difference] = Diagonal::through(square);
+    [square.col.into(), number_of(sum, n), number_of(difference, n)]
 }
 
 #[inline]
@@ -51,6 +51,23 @@ impl Bitmap {
     /// With a spare word, since a comb always touches two.
     pub fn bytes(n: u32) -> u64 {
         (5 * u64::from(n) / 64 + 2) * 8
+    }
+
+    /// Marks the lines of the queens from `row` down, until one is off the board or on a marked line.
+    /// Returns how many it marked.
+    pub fn mark_while_clear(&mut self, row: u32, columns: &[u32], n: u32) -> usize {
+        let words = self.0.as_mut_slice();
+        for (done, &col) in columns.iter().enumerate() {
+            if !(1..=n).contains(&col) {
+                return done;
+            }
+            let lines = lines_of(Square::new(row + done as u32, col), n);
+            if lines.iter().any(|line| words[(line / 64) as usize] >> (line % 64) & 1 == 1) {
+                return done;
+            }
+            lines.iter().for_each(|line| words[(line / 64) as usize] |= 1 << (line % 64));
+        }
+        columns.len()
     }
 
     /// Marks all the lines if none is marked yet, and tells whether it did. The combs are disjoint.

@@ -96,6 +96,16 @@ fn chains_of_knights_moves_hide_no_fault() {
 }
 
 #[test]
+fn random_columns_have_the_faults_of_the_definition() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
+    for _ in 0..3000 {
+        let n = rng.random_range(1..40);
+        let placement = Placement::from_columns((0..n).map(|_| rng.random_range(0..=n + 1)).collect());
+        assert_agrees(&problem_around(n, &placement.queens().collect::<Vec<_>>(), &mut rng), placement);
+    }
+}
+
+#[test]
 fn a_board_of_another_size_is_refused() {
     let faults = verify(&Problem::new(5).unwrap(), Placement::from_columns(vec![2, 4, 1, 3])).unwrap_err();
     assert_eq!(faults.first(), [Fault::WrongSize(4)]);

@@ -103,8 +103,9 @@ impl<'f> Board<'f> {
     /// [`Frame::is_open`], for a square whose row and column have no pin.
     #[inline]
     pub fn is_open(&self, square: Square) -> bool {
-        let [sum, difference] = Diagonal::through(square).map(|d| self.frame.is_closed(Line::Diagonal(d)));
-        !(sum | difference || self.is_blocked(square))
+        let [sum, difference] = Diagonal::through(square);
+        let is_closed = |diagonal| self.frame.is_closed(Line::Diagonal(diagonal));
+        !(is_closed(sum) | is_closed(difference) || self.is_blocked(square))
     }
 
     /// The number of words of 64 columns.

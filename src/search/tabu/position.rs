@@ -146,7 +146,8 @@ impl Position {
 
     #[inline]
     fn diagonals(&self, square: Square) -> [usize; 2] {
-        Diagonal::through(square).map(|diagonal| self.index(diagonal))
+        let [sum, difference] = Diagonal::through(square);
+        [self.index(sum), self.index(difference)]
     }
 
     #[inline]
