@@ -114,31 +114,29 @@ impl Inspection<'_, Bitmap> {
         let mut row = 1;
         for batch in batches {
             for columns in batch.chunks(CHAIN) {
-                let accepted = self.accept(row, columns);
-                self.findings.queens += accepted as u64;
-                let rest = (row + accepted as u32..).zip(&columns[accepted..]);
-                for (row, &col) in rest.filter(|&(_, &col)| col != 0) {
-                    self.visit(Square::new(row, col));
-                }
+                self.visit_rows(row, columns);
                 row += columns.len() as u32;
             }
         }
         self.finish()
     }
 
-    /// A short cut for rows with no pin or blocked square: marks the queens up to the first empty row
-    /// or fault, and returns how many.
+    /// Rows with no pin or blocked square take a short cut, up to the first empty row or fault.
     #[inline]
-    fn accept(&mut self, row: u32, columns: &[u32]) -> usize {
+    fn visit_rows(&mut self, row: u32, columns: &[u32]) {
         let (n, last_row) = (self.problem.n(), row + columns.len() as u32 - 1);
         let lies_below = |ahead: &[Square]| ahead.first().is_none_or(|square| square.row > last_row);
-        if !(last_row <= n && lies_below(self.pins_ahead) && lies_below(self.blocked_ahead)) {
-            return 0;
+        let is_plain = last_row <= n && lies_below(self.pins_ahead) && lies_below(self.blocked_ahead);
+        if is_plain && columns.try_into().is_ok_and(|columns| self.accept_chain(row, columns)) {
+            self.findings.queens += CHAIN as u64;
+            return;
         }
-        if columns.try_into().is_ok_and(|columns| self.accept_chain(row, columns)) {
-            return CHAIN;
+        let accepted = if is_plain { self.marks.mark_while_clear(row, columns, n) } else { 0 };
+        self.findings.queens += accepted as u64;
+        let rest = (row + accepted as u32..).zip(&columns[accepted..]);
+        for (row, &col) in rest.filter(|&(_, &col)| col != 0) {
+            self.visit(Square::new(row, col));
         }
-        self.marks.mark_while_clear(row, columns, n)
     }
 
     /// The largest boards are nearly all knight's moves. This marks the queens if they form such a

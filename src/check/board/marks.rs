@@ -55,6 +55,8 @@ impl Bitmap {
 
     /// Marks the lines of the queens from `row` down, until one is off the board or on a marked line.
     /// Returns how many it marked.
+    // Inlined, it would take registers from the loop over chains.
+    #[inline(never)]
     pub fn mark_while_clear(&mut self, row: u32, columns: &[u32], n: u32) -> usize {
         let words = self.0.as_mut_slice();
         for (done, &col) in columns.iter().enumerate() {
