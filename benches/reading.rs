@@ -1,7 +1,9 @@
 //! Reading is linear: the time and memory for 1 million and 10 million pins, in each main form.
 //!
-//! `cargo bench --bench reading [FORM]`. Each reading runs in a process of its own, so that its
+//! `cargo bench --bench reading -- FORM` runs one form. Each reading runs in a process of its own, so that its
 //! peak memory is its own.
+
+mod common;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -70,7 +72,7 @@ fn measure(path: &Path, pins: u32) -> (f64, f64) {
 }
 
 fn main() {
-    let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
     if let [flag, path] = &arguments[..]
         && flag == "--read"
     {
@@ -79,7 +81,7 @@ fn main() {
     let file = tempfile::NamedTempFile::new().expect("there is a temporary folder");
     let problems = SIZES.map(pinned_board);
     println!("| Form | 1 million pins | 10 million pins | Ratio |\n|---|---|---|---|");
-    for (name, write) in FORMS.iter().filter(|(name, _)| arguments.iter().all(|wanted| wanted == name)) {
+    for (name, write) in FORMS.iter().filter(|(name, _)| common::selected(name)) {
         let mut line = format!("| {name} |");
         let [small, large] = problems.each_ref().map(|problem| {
             let text = write(problem);

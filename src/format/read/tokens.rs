@@ -44,6 +44,7 @@ impl<'a> Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         let bytes = self.rest.as_bytes();
         let mut field_is_open = std::mem::take(&mut self.at_start);
@@ -52,11 +53,14 @@ impl<'a> Iterator for Tokens<'a> {
         let mut start = 0;
         loop {
             let byte = *bytes.get(start)?;
-            if let Some(length) = ignored_length(&bytes[start..]).filter(|_| !self.in_string) {
+            if CLASSES[usize::from(byte)].may_start_ignored
+                && !self.in_string
+                && let Some(length) = ignored_length(&bytes[start..])
+            {
                 start += length;
                 continue;
             }
-            let Some(strength) = gap_of(byte) else { break };
+            let Some(strength) = CLASSES[usize::from(byte)].gap else { break };
             match byte {
                 b',' | b';' => follows_blank |= std::mem::replace(&mut field_is_open, true),
                 b'"' | b'\'' => self.in_string = !self.in_string,
@@ -70,21 +74,45 @@ impl<'a> Iterator for Tokens<'a> {
         if comma && gap == Gap::Space {
             gap = Gap::CommaAndSpace;
         }
-        let length = bytes[start..].iter().position(|&byte| gap_of(byte).is_some());
+        let length = bytes[start..].iter().position(|&byte| CLASSES[usize::from(byte)].gap.is_some());
         let (text, rest) = self.rest[start..].split_at(length.unwrap_or(bytes.len() - start));
         self.rest = rest;
         Some(Token { text, gap, follows_blank })
     }
 }
 
-fn gap_of(byte: u8) -> Option<Gap> {
-    match byte {
-        b',' | b':' | b'=' => Some(Gap::Tight),
-        b' ' | b'\t' => Some(Gap::Space),
-        b';' | b'"' | b'\'' => Some(Gap::Field),
-        b'\n' => Some(Gap::Line),
-        b'[' | b']' | b'(' | b')' | b'{' | b'}' | b'|' => Some(Gap::Bracket),
-        _ => None,
+#[derive(Clone, Copy)]
+struct Class {
+    gap: Option<Gap>,
+    /// How the byte changes the depth of brackets.
+    nesting: i8,
+    may_start_ignored: bool,
+}
+
+/// Every byte's class. Looking it up is much faster than branching on it.
+static CLASSES: [Class; 256] = {
+    let mut classes = [Class::of(0); 256];
+    let mut byte = 0;
+    while byte < classes.len() {
+        classes[byte] = Class::of(byte as u8);
+        byte += 1;
+    }
+    classes
+};
+
+impl Class {
+    const fn of(byte: u8) -> Self {
+        let (gap, nesting) = match byte {
+            b',' | b':' | b'=' => (Some(Gap::Tight), 0),
+            b' ' | b'\t' => (Some(Gap::Space), 0),
+            b';' | b'"' | b'\'' => (Some(Gap::Field), 0),
+            b'\n' => (Some(Gap::Line), 0),
+            b'|' => (Some(Gap::Bracket), 0),
+            b'[' | b'(' | b'{' => (Some(Gap::Bracket), 1),
+            b']' | b')' | b'}' => (Some(Gap::Bracket), -1),
+            _ => (None, 0),
+        };
+        Self { gap, nesting, may_start_ignored: matches!(byte, b'#' | b'%' | b'$' | b'/' | b';') }
     }
 }
 
@@ -128,20 +156,18 @@ pub(super) fn skip_comments(mut text: &str) -> &str {
 /// `text`, which starts with a bracket, up to and including the bracket that closes it.
 pub(super) fn bracketed<'a>(reader: &Reader, text: &'a str) -> Result<&'a str> {
     let bytes = text.as_bytes();
-    let (mut depth, mut at) = (0usize, 0);
-    while let Some(byte) = bytes.get(at) {
-        match byte {
-            b'[' | b'(' | b'{' => depth += 1,
-            b']' | b')' | b'}' if depth <= 1 => return Ok(&text[..=at]),
-            b']' | b')' | b'}' => depth -= 1,
-            b'#' | b'%' | b'$' | b'/' => match ignored_length(&bytes[at..]) {
-                Some(length) => at += length - 1,
-                None if bytes[at..].starts_with(b"/*") => break,
-                None => {}
-            },
-            _ => {}
+    let (mut depth, mut at) = (0i64, 0);
+    while let Some(&byte) = bytes.get(at) {
+        let class = CLASSES[usize::from(byte)];
+        depth += i64::from(class.nesting);
+        if depth <= 0 {
+            return Ok(&text[..=at]);
         }
-        at += 1;
+        at += match class.may_start_ignored.then(|| ignored_length(&bytes[at..])) {
+            Some(Some(length)) => length,
+            Some(None) if bytes[at..].starts_with(b"/*") => break,
+            _ => 1,
+        };
     }
     let bracket = quoted(&text[..1]);
     Err(reader.error(text, format_args!("this {bracket} is never closed; is the file cut short?")))
@@ -149,13 +175,14 @@ pub(super) fn bracketed<'a>(reader: &Reader, text: &'a str) -> Result<&'a str> {
 
 /// Refuses a list in which a bracket is left open, as in a file that was cut short.
 pub(super) fn require_closed(reader: &Reader, mut text: &str) -> Result<()> {
-    while let Some(at) = text.bytes().position(|byte| b"[({#%$/".contains(&byte)) {
+    let is_opening = |class: Class| class.nesting > 0 || class.may_start_ignored;
+    while let Some(at) = text.bytes().position(|byte| is_opening(CLASSES[usize::from(byte)])) {
         let rest = &text[at..];
         let length = match ignored_length(rest.as_bytes()) {
             Some(length) => length,
             None if rest.starts_with("/*") => return Err(reader.error(rest, "this comment is never closed")),
-            None if rest.starts_with(['/', '#']) => 1,
-            None => bracketed(reader, rest)?.len(),
+            None if rest.starts_with(['[', '(', '{']) => bracketed(reader, rest)?.len(),
+            None => 1,
         };
         text = &rest[length..];
     }
@@ -163,10 +190,12 @@ pub(super) fn require_closed(reader: &Reader, mut text: &str) -> Result<()> {
 }
 
 /// A whole number, also as TOML, spreadsheets and numpy write one: `1_000`, `5.0`, `5,0` or `5.0e+00`.
+#[inline]
 pub(super) fn whole_number(text: &str) -> Option<i64> {
-    if let Ok(number) = text.parse() {
-        return Some(number);
-    }
+    text.parse().ok().or_else(|| dressed_number(text))
+}
+
+fn dressed_number(text: &str) -> Option<i64> {
     if text.contains('_') && text.starts_with(|c: char| c.is_ascii_digit()) {
         return text.replace('_', "").parse().ok();
     }
