@@ -29,6 +29,9 @@ pub(super) fn is_grid(reader: &Reader, body: &str) -> bool {
     let lines = lines(body).map(head).filter(|line| !row::is_rule(line));
     for line in lines.take(SAMPLE_LINES) {
         let Ok(row) = Row::parse(line) else {
+            if !is_comment(line) && !is_prose(line) && line.split(' ').any(|word| word == "Q") {
+                return true;
+            }
             let is_letters = row::column_labels(line).is_some_and(|labels| labels.are_letters);
             others += usize::from(!is_comment(line) && !is_prose(line) && !is_letters);
             continue;
@@ -46,9 +49,11 @@ pub(super) fn is_grid(reader: &Reader, body: &str) -> bool {
         }
         width = width.max(cells);
     }
+    // Comments, rules and blank rows can be in a list too, so they count only in the absence of one.
     if others == 0 {
         rows += fillers;
     }
+    // Two lines of two digits are a board of 2 only if they cannot be meant as two squares.
     let could_be_pairs =
         reader.size.is_some_and(|n| n != 2) || (reader.reading.from_zero && body.contains('0'));
     match width {
@@ -64,40 +69,18 @@ fn lines(body: &str) -> impl Iterator<Item = &str> {
     // A matrix printed on one line has a row in each inner list or string.
     let is_one_line = !body.trim().contains('\n') && body.trim_start().starts_with('[');
     let row_end = ["],", "),", "\",", "',"].into_iter().find(|end| is_one_line && body.contains(end));
-    body.split(row_end.unwrap_or("\n")).filter(|line| !line.trim_matches([' ', '[', ']', '\n']).is_empty())
+    body.split(row_end.unwrap_or("\n")).filter(|line| {
+        !line.trim_matches([' ', '[', ']', '\n']).is_empty() || line.matches(row::EMPTY_BOX).nth(1).is_some()
+    })
 }
 
 pub(super) fn read(reader: &mut Reader, body: &str) -> Result<Contents> {
     limits::require_memory(2 * body.len() as u64, "reading it")?;
     let mut grid = Grid::gather(reader, body)?;
     grid.drop_padding();
-    let ranks = grid.take_row_labels(reader)?;
-    let n = grid.make_square(reader)?;
-    let is_upside_down = grid.labels.is_some_and(|(labels, _)| labels.are_reversed);
-    let notation = match (ranks, grid.labels) {
-        (Some(RowLabels::Rising(0)), _) => Notation::PairFromZero,
-        (Some(RowLabels::Rising(_)), _) if !is_upside_down => Notation::Pair,
-        (_, Some((labels, _))) if labels.are_letters => Notation::Chess,
-        (Some(RowLabels::Falling), None) => Notation::Chess,
-        _ => reader.pairs(),
-    };
-    let flips_rows = is_upside_down && ranks != Some(RowLabels::Falling);
-    let (mut queens, mut crosses, mut blocked) = (Vec::new(), Vec::new(), Vec::new());
-    for (row, cells) in (1..).zip(&grid.rows) {
-        for (col, cell) in (1..).zip(&cells.cells) {
-            let squares = match cell {
-                Cell::Queen | Cell::One => &mut queens,
-                Cell::Cross => &mut crosses,
-                Cell::Blocked => &mut blocked,
-                Cell::Blank | Cell::Empty | Cell::Zero => continue,
-                Cell::Label => {
-                    return Err(reader.error(cells.line, "a cell holds a number other than 0 or 1"));
-                }
-            };
-            let flip = |flipped, at| if flipped { n + 1 - at } else { at };
-            push(squares, (Square::new(flip(flips_rows, row), flip(is_upside_down, col)), notation))?;
-        }
-    }
+    grid.take_row_labels(reader)?;
+    let n = grid.make_square(reader).map_err(|error| grid.slip(reader).unwrap_or(error))?;
+    let [mut queens, mut crosses, mut blocked] = grid.marks(reader, n)?;
     reader.note_skipped(&grid.titles);
     if !crosses.is_empty() {
         match meaning_of_x(reader, &crosses, !queens.is_empty()) {
@@ -105,11 +88,10 @@ pub(super) fn read(reader: &mut Reader, body: &str) -> Result<Contents> {
             XMeans::Blocked => blocked.append(&mut crosses),
         }
     }
-    Ok(if blocked.is_empty() {
-        reader.contents_of(n, queens)
-    } else {
-        Contents { blocked, ..Contents::of_queens(n, queens) }
-    })
+    if blocked.is_empty() {
+        return Ok(reader.contents_of(n, queens));
+    }
+    Ok(Contents { blocked, ..Contents::of_queens(n, queens) })
 }
 
 fn meaning_of_x(reader: &mut Reader, crosses: &Squares, has_queens: bool) -> XMeans {
@@ -146,6 +128,7 @@ enum RowLabels {
 struct Grid<'a> {
     rows: Vec<Row<'a>>,
     labels: Option<(ColumnLabels, &'a str)>,
+    row_labels: Option<RowLabels>,
     /// Lines of text above and below the rows.
     titles: Vec<&'a str>,
     /// The first line of text between two rows.
@@ -208,8 +191,8 @@ impl<'a> Grid<'a> {
         }
     }
 
-    /// Removes the numbers beside the rows, if there are any, and says which way they run.
-    fn take_row_labels(&mut self, reader: &Reader) -> Result<Option<RowLabels>> {
+    /// Removes the numbers beside the rows, if there are any, and keeps which way they run.
+    fn take_row_labels(&mut self, reader: &Reader) -> Result<()> {
         let is_row = |row: &&Row| !row.may_be_decoration() && !row.is_blank();
         let rows = || self.rows.iter().filter(is_row);
         let count = rows().count();
@@ -221,7 +204,7 @@ impl<'a> Grid<'a> {
                 && rows().map(|row| row.first_number).all_unique()
                 && (self.labels.is_some() || rows().all(|row| row.is_boxed || row.last_number.is_none())));
         if !is_labelled {
-            return Ok(None);
+            return Ok(());
         }
         self.rows.retain(|row| is_row(&row));
         let top = self.rows[0].first_number.unwrap_or(0);
@@ -241,7 +224,17 @@ impl<'a> Grid<'a> {
             row.cells.truncate(row.cells.len() - usize::from(has_closing_labels));
             row.cells.remove(0);
         }
-        Ok(Some(if falls { RowLabels::Falling } else { RowLabels::Rising(top) }))
+        self.row_labels = Some(if falls { RowLabels::Falling } else { RowLabels::Rising(top) });
+        Ok(())
+    }
+
+    /// A row with a slip in it passes for a title, and leaves the grid short of a row.
+    fn slip(&self, reader: &Reader) -> Option<Error> {
+        let is_short = self.rows.first().is_none_or(|row| self.rows.len() < row.cells.len());
+        let meant_as_row =
+            |title: &&&str| row::resembles_row(title) || (self.rows.is_empty() && !is_prose(title));
+        let title = self.titles.iter().find(meant_as_row).filter(|_| is_short)?;
+        Some(not_a_cell(reader, Row::parse(title).err()?))
     }
 
     fn has_letters(&self) -> bool {
@@ -283,12 +276,44 @@ impl<'a> Grid<'a> {
             };
             return Err(reader.error(self.rows[0].line, format_args!("{problem}; {fix}")));
         }
+        let top = &self.rows[0];
+        if width == 1 && self.row_labels.is_none() && !top.is_boxed && top.line.matches(' ').count() > 1 {
+            return Err(reader.error(top.line, "spaces do not count as squares; write . for each empty one"));
+        }
         match self.labels {
             Some((labels, line)) if labels.count != width => {
                 Err(reader.error(line, format_args!("there are {} labels for {width} columns", labels.count)))
             }
-            _ => reader.checked_size(self.rows[0].line, width as i128),
+            _ => reader.checked_size(top.line, width as i128),
         }
+    }
+
+    /// The squares of the queens, of the crosses, and of the blocked cells.
+    fn marks(&self, reader: &Reader, n: u32) -> Result<[Squares; 3]> {
+        let flips_columns = self.labels.is_some_and(|(labels, _)| labels.are_reversed);
+        let flips_rows = flips_columns && self.row_labels != Some(RowLabels::Falling);
+        let flip = |flips, at| if flips { n + 1 - at } else { at };
+        let notation = match self.row_labels {
+            Some(RowLabels::Rising(0)) => Notation::PairFromZero,
+            Some(RowLabels::Rising(_)) if !flips_rows => Notation::Pair,
+            Some(RowLabels::Falling) if self.labels.is_none() => Notation::Chess,
+            _ if self.has_letters() => Notation::Chess,
+            _ => reader.pairs(),
+        };
+        let [mut queens, mut crosses, mut blocked] = [const { Squares::new() }; 3];
+        for (row, Row { line, cells, .. }) in (1..).zip(&self.rows) {
+            for (col, cell) in (1..).zip(cells) {
+                let squares = match cell {
+                    Cell::Queen | Cell::One => &mut queens,
+                    Cell::Cross => &mut crosses,
+                    Cell::Blocked => &mut blocked,
+                    Cell::Blank | Cell::Empty | Cell::Zero => continue,
+                    Cell::Label => return Err(reader.error(line, "a cell holds a number other than 0 or 1")),
+                };
+                push(squares, (Square::new(flip(flips_rows, row), flip(flips_columns, col)), notation))?;
+            }
+        }
+        Ok([queens, crosses, blocked])
     }
 }
 

@@ -32,7 +32,7 @@ pub(super) fn read(reader: &mut Reader, body: &str) -> Result<Contents> {
     if !after.is_empty() {
         return Err(reader.error(after, format_args!("{} follows the JSON object; remove it", quoted(after))));
     }
-    entries.retain(|entry| entry.value != "null");
+    entries.retain(|entry| entry.value != "null" || !PROBLEM_KEYS.contains(&entry.key.as_str()));
     let Some(status) = keys::find(&entries, "status") else {
         return keys::read(reader, &entries, PROBLEM_KEYS, Base::Chosen);
     };

@@ -26,6 +26,11 @@ pub(super) type Item<'a> = (Written, &'a str);
 pub(super) fn read(reader: &mut Reader, body: &str, titles: &[&str]) -> Result<Contents> {
     tokens::require_closed(reader, body)?;
     if !is_of_squares(reader, body) {
+        let lists_rows = |title: &&&str| title.trim().trim_matches('"').eq_ignore_ascii_case("row");
+        if let Some(header) = titles.last().filter(lists_rows).filter(|_| !reader.reading.by_column) {
+            let fix = "add a `col` column or, if these are each column's row, add --by column";
+            return Err(reader.error(header, format_args!("the header names only the row; {fix}")));
+        }
         let (n, squares) = columns::read(reader, body)?;
         return Ok(reader.contents_of(n, squares));
     }

@@ -73,8 +73,8 @@ impl<'a> Reader<'a> {
         let Some(first) = lines.first() else { return };
         let line = format!("line {} ({})", self.line_of(first), quoted(first));
         match lines.len() {
-            1 => self.note(format_args!("{line} is taken as a title")),
-            count => self.note(format_args!("{line} and {} more are taken as titles", count - 1)),
+            1 => self.note(format_args!("{line} is taken as a title or caption")),
+            count => self.note(format_args!("{line} and {} more are taken as titles or captions", count - 1)),
         }
     }
 

@@ -28,7 +28,7 @@ struct Preamble<'a> {
 }
 
 pub(super) fn read(reader: &mut Reader) -> Result<Contents> {
-    let contents = read_form(reader, without_status(reader.text))?;
+    let contents = read_form(reader, without_closing_lines(reader.text))?;
     // The reader of a `diags` list takes the option.
     if reader.purpose == Purpose::Problem && reader.reading.diagonals.is_some() {
         return Err(Error::input("--diagonals needs a CSPLib file with a `diags` list, and this has none"));
@@ -85,7 +85,9 @@ fn find_data(text: &str) -> Result<(Preamble<'_>, Option<(Form<'_>, &str)>)> {
     while let Some(line) = rest.split_inclusive('\n').next() {
         let (line, mut next) = (line.trim_end_matches('\n'), &rest[line.len()..]);
         let start = head(line).trim();
-        let header = Header::of(line, next).filter(|header| form_shown(header.first_record).is_none());
+        let shows_no_form = |text| form_shown(text).is_none();
+        let header =
+            Header::of(line, next).filter(|header| shows_no_form(rest) && shows_no_form(header.first_record));
         if let Some(header) = header {
             return Ok((preamble, Some((Form::Table(header), rest))));
         } else if start.starts_with("/*") && !skip_comments(rest).starts_with("/*") {
@@ -132,7 +134,12 @@ fn form_shown(text: &str) -> Option<(Form<'_>, &str)> {
 /// Whether a line is blank, an empty row of a spreadsheet, or an underline.
 fn is_filler(line: &str) -> bool {
     let is_dashes = line.len() > 2 && line.bytes().all(|byte| byte == b'-');
-    is_dashes || row::is_rule(line) || line.bytes().all(|byte| b" \t,;\"".contains(&byte))
+    is_dashes || is_fence(line) || row::is_rule(line) || line.bytes().all(|byte| b" \t,;\"".contains(&byte))
+}
+
+/// Whether a line opens or closes a block of code in Markdown.
+fn is_fence(line: &str) -> bool {
+    line.starts_with("```")
 }
 
 /// The number in a line such as `n = 8` or `Size: 8`.
@@ -187,7 +194,12 @@ pub(super) fn is_prose(line: &str) -> bool {
         let mut values = Tokens::new(inside).map(|token| token.text);
         inside.starts_with(['[', '"']) || values.next().and_then(whole_number).and(values.next()).is_some()
     });
-    line.split(|c: char| !c.is_alphanumeric()).any(is_word) && !has_list && row::column_labels(line).is_none()
+    let is_dimensions = |word: &str| {
+        word.split_once('x').is_some_and(|(a, b)| a == b && a.parse::<u32>().is_ok_and(|n| n > 1))
+    };
+    line.split(|c: char| !c.is_alphanumeric()).any(|word| is_word(word) || is_dimensions(word))
+        && !has_list
+        && row::column_labels(line).is_none()
 }
 
 /// Whether queenc prints this line under a board.
@@ -197,9 +209,10 @@ pub(super) fn is_status(line: &str) -> bool {
     is_known && !rest.trim_start().starts_with('=')
 }
 
-fn without_status(mut text: &str) -> &str {
+/// `text` without the closing lines that are no part of any form.
+fn without_closing_lines(mut text: &str) -> &str {
     while let Some((above, last)) = text.trim_end_matches('\n').rsplit_once('\n') {
-        if !is_status(last) {
+        if !is_status(last) && !is_fence(last) {
             break;
         }
         text = above;

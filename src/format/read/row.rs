@@ -1,8 +1,11 @@
 //! One line of a grid: a row of cells, a line of column labels, or a rule.
 
-use super::reader::offset;
+use super::reader::{head, offset};
 use super::tokens::whole_number;
 use crate::board::Square;
+
+/// An empty square in a grid whose cells each have their own brackets.
+pub(super) const EMPTY_BOX: &str = "[ ]";
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Cell {
@@ -67,6 +70,15 @@ fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(is_spacing).filter(|word| !word.is_empty())
 }
 
+/// The words of a line, whichever delimiter it has.
+fn fields(line: &str) -> impl Iterator<Item = &str> {
+    line.split(|c| is_bar(c) || c == ',' || c == ';').flat_map(words)
+}
+
+fn symbols(word: &str) -> impl Iterator<Item = &str> {
+    word.split_inclusive(|_| true)
+}
+
 /// Whether a line is only part of a frame, and cannot be a row.
 pub(super) fn is_rule(line: &str) -> bool {
     let is_stroke = |c| matches!(c, '+' | '=' | '`' | '~') || (('─'..='╿').contains(&c) && !is_bar(c));
@@ -75,23 +87,23 @@ pub(super) fn is_rule(line: &str) -> bool {
 
 /// Whether most of a line that is no row is made of cells, so that it was meant as one.
 pub(super) fn resembles_row(line: &str) -> bool {
-    let symbols = line.chars().filter(|&c| !is_spacing(c) && !is_bar(c) && c != ',' && c != ';');
-    let is_mark = |c: char| !c.is_ascii_digit() || !line.contains(['2', '3', '4', '5', '6', '7', '8', '9']);
-    let (cells, others) = symbols.fold((0, 0), |(cells, others), c| match Cell::of(c) {
-        Some(_) if is_mark(c) => (cells + 1, others),
-        _ => (cells, others + 1),
-    });
-    cells > others
+    let line = head(line);
+    let is_cell = |part: &str| part.parse().ok().and_then(Cell::of).is_some();
+    let mut parts: Vec<&str> = fields(line).collect();
+    // A row may have no spaces in it. So may a date, whose digits are not cells.
+    if parts.len() < 3 && !line.contains(['2', '3', '4', '5', '6', '7', '8', '9']) {
+        parts = parts.iter().flat_map(|part| symbols(part)).collect();
+    }
+    2 * parts.iter().filter(|part| is_cell(part)).count() > parts.len()
 }
 
 /// The labels that a line holds: `a b c`, `abc`, `1 2 3` or `0 1 2`, in either direction.
 pub(super) fn column_labels(line: &str) -> Option<ColumnLabels> {
-    let fields = line.split(|c| is_bar(c) || c == ',' || c == ';');
-    let mut labels = fields.flat_map(words).peekable();
-    let first = *labels.peek()?;
-    let mut labels: Vec<&str> = labels.take(1 << 16).collect();
+    // No file is large enough for a wider grid.
+    let mut labels: Vec<&str> = fields(line).take(1 << 16).collect();
+    let first = *labels.first()?;
     if labels.len() == 1 && first.len() <= 26 && first.bytes().all(|byte| byte.is_ascii_alphabetic()) {
-        labels = first.split_inclusive(|_| true).collect();
+        labels = symbols(first).collect();
     }
     let are_letters = first.starts_with(|c: char| c.is_ascii_alphabetic());
     let count_up = |labels: &mut dyn Iterator<Item = &&str>| {
@@ -121,10 +133,14 @@ impl<'a> Row<'a> {
         })
     }
 
-    fn parse_bare(line: &'a str, bare: &'a str) -> Result<Self, &'a str> {
+    fn parse_bare(line: &'a str, mut bare: &'a str) -> Result<Self, &'a str> {
         let is_boxed = bare.contains(is_bar);
         let delimiter = [';', '\t', ','].into_iter().find(|&mark| bare.trim_start().contains(mark));
-        let delimiter = delimiter.or(bare.contains('\t').then_some('\t'));
+        let mut delimiter = delimiter.or(bare.contains('\t').then_some('\t'));
+
+        if bare.contains(EMPTY_BOX) && delimiter.is_none() {
+            (bare, delimiter) = (bare.trim_end().strip_suffix(']').unwrap_or(bare), Some(']'));
+        }
         // What lies outside a box is a label or nothing, never an empty cell.
         let inside = if is_boxed { bare.trim().trim_matches(is_bar) } else { bare };
         let is_one_word = words(inside).nth(1).is_none() && (is_boxed || delimiter.is_none());

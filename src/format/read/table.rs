@@ -44,6 +44,10 @@ struct Record<'a> {
 impl Holds {
     fn named(name: &str) -> Self {
         let name = name.to_lowercase();
+        // `row 5` is data.
+        if name.rsplit([' ', ':', '=']).next().and_then(whole_number).is_some() {
+            return Self::Other;
+        }
         let words = name.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
         let meanings = words.filter_map(|word| match word {
             "row" | "rows" => Some(Self::Row),
@@ -151,6 +155,9 @@ pub(super) fn read(reader: &mut Reader, header: &Header, body: &str) -> Result<C
             Some(Role::Blocked) => push(&mut blocked, square),
         }
     })?;
+    if plain.is_empty() && pins.is_empty() && blocked.is_empty() {
+        reader.note("the table holds no squares");
+    }
     Ok(match header.position(Holds::Kind) {
         None => reader.contents_of(n, plain),
         Some(_) => Contents { blocked, ..Contents::of_queens(n, pins) },

@@ -87,8 +87,8 @@ fn encoding_of(bytes: &[u8]) -> Result<Option<&'static Encoding>> {
     let is_control = |byte: &&u8| matches!(byte, 1..=8 | 14..=25 | 28..=31);
     match (zeros(0), zeros(1)) {
         (0, 0) if head.iter().filter(is_control).count() <= head.len() / 32 => Ok(None),
-        (even, odd) if odd > 8 * even => Ok(Some(UTF_16LE)),
-        (even, odd) if even > 8 * odd => Ok(Some(UTF_16BE)),
+        (even, odd) if odd > 8 * even + head.len() / 8 => Ok(Some(UTF_16LE)),
+        (even, odd) if even > 8 * odd + head.len() / 8 => Ok(Some(UTF_16BE)),
         _ => Err(not_text(head)),
     }
 }
@@ -177,6 +177,7 @@ mod tests {
     #[test]
     fn binary_data_is_refused_before_its_end() {
         assert!(read_whole(io::repeat(0), 0).unwrap_err().to_string().contains("binary"));
+        assert!(decode(b"n = 8\npins = [\0]".into()).unwrap_err().to_string().contains("binary"));
         assert!(decode(b"PK\x03\x04\x14\0\0\0".into()).unwrap_err().to_string().contains("CSV"));
     }
 

@@ -199,11 +199,11 @@ fn dressed_number(text: &str) -> Option<i64> {
     if text.contains('_') && text.starts_with(|c: char| c.is_ascii_digit()) {
         return text.replace('_', "").parse().ok();
     }
+    if text.contains(['e', 'E']) {
+        let number: f64 = text.parse().ok()?;
+        return (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64);
+    }
     let (whole, fraction) = text.split_once(['.', ','])?;
     // `1.000` and `1,000` are a thousand in much of the world.
-    if fraction.len() != 3 && fraction.bytes().all(|byte| byte == b'0') {
-        return whole.parse().ok();
-    }
-    let number: f64 = text.contains(['e', 'E']).then(|| text.parse().ok())??;
-    (number.fract() == 0.0 && number.abs() < 1e15).then_some(number as i64)
+    whole.parse().ok().filter(|_| fraction.len() != 3 && fraction.bytes().all(|byte| byte == b'0'))
 }

@@ -49,6 +49,9 @@ fn a_full_board_in_every_spelling() {
         r#"{"n": 4, "queens": [2, 4, 1, 3]}"#,
         r#"{"status": "solved", "n": 4, "queens": [[1, 2], [2, 4], [3, 1], [4, 3]], "pins": 1, "x": {}}"#,
         "b4 d3 a2 c1",
+        "4x4\n2E+00 4E+00 1E+00 3E+00",
+        "[ ][Q][ ][ ]\n[ ][ ][ ][Q]\n[Q][ ][ ][ ]\n[ ][ ][Q][ ]",
+        "```json\n{\"n\": 4, \"queens\": [2, 4, 1, 3]}\n```\n",
         "Qb4, Qd3, Qa2, Qc1",
         "1,2 2,4 3,1 4,3",
         "{1: 2, 2: 4, 3: 1, 4: 3}",
@@ -149,6 +152,7 @@ fn a_line_that_fits_the_grid_is_a_row() {
     let expected = summary(3, &[(3, 3)], &[(1, 1), (2, 1), (2, 2), (2, 3)]);
     let texts = ["#..\n###\n..Q", "# . .\n# # #\n. . Q", "#####\n#--\n###\n--Q\n#####", "X..\nXX#\n..Q"];
     assert_all(&texts, Purpose::Problem, None, Reading::default(), &expected);
+    assert_all(&["[ ][ ]\n[ ][Q]"], Purpose::Problem, None, Reading::default(), &summary(2, &[(2, 2)], &[]));
     assert_all(&["#.\n#."], Purpose::Problem, None, Reading::default(), &summary(2, &[], &[(1, 1), (2, 1)]));
 }
 
@@ -223,6 +227,10 @@ fn a_broken_problem_is_refused_with_its_line_and_a_fix() {
         (",,\n,Q,\n,,\n,,", "4 rows of 3 cells"),
         ("4 Q...\n2 ....\n3 ....\n1 ....", "line 2: this row should be labelled 3"),
         ("3/Q3/3", "rank 2"),
+        ("NaN,0,0,0\n0,0,0,1\n1,0,0,0\n0,0,1,0", "line 1: `NaN` does not belong"),
+        ("* Q *\n* * *\n* * *", "`*` does not belong"),
+        ("   \n Q \n   ", "spaces do not count"),
+        ("row\n2\n4\n1\n3", "--by column"),
         ("2 0 0 3", "for an empty row, write ."),
         ("2,,1,3", "for an empty row, write ."),
         ("[2, 4, 1", "never closed"),
@@ -242,6 +250,9 @@ fn an_ambiguous_list_is_refused() {
         ("row,col,type\n5,2,rook", "`pin` or `blocked`"),
         ("5 2 first\n4 4", "mixes words and squares"),
         ("5 2 4 4", "has length 4"),
+        (r#"{"pins": [{"row": 5, "col": 2}]}"#, "`row` is not a square"),
+        (r#"{"pinz": null}"#, "unknown key"),
+        ("row 5, col 2", "is no board"),
         ("row,col\n5,2\n#N/A,4", "line 3: `row` is `#N/A`"),
         ("row,col,note\n5,2,\"open\n4,4,", "line 2: a quotation mark"),
         ("pins = [\"b4\", \"# d5\"\n]", "`#` is not a square"),
