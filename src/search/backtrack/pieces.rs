@@ -12,7 +12,7 @@ use crate::control::Control;
 use crate::search::{Run, Search};
 
 /// Enough that no thread waits long for the last piece, and that the promising ones can go first.
-const PIECES_PER_THREAD: usize = 128;
+const PIECES_PER_THREAD: usize = 48;
 
 /// The solutions that have some given variables.
 #[derive(Debug, Clone)]

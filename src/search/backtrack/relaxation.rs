@@ -69,7 +69,8 @@ impl<'a> Relaxation<'a> {
         }
         let work_below = |&variable: &u32| {
             let (value, rivalry) = (self.values[variable as usize], rivalry[variable as usize]);
-            relative_work(value) / (1.0 + rivalry * (1.0 + rivalry / 2.0))
+            let ease = (1.0 + rivalry / 3.0) * (1.0 + rivalry / 3.0);
+            relative_work(value) / (ease * ease)
         };
         let work =
             cover.members.iter().take(cover.required).map(|line| line.iter().map(work_below).sum::<f32>());

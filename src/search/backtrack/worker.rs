@@ -87,9 +87,9 @@ fn expand(
         collector.names = residual.variables;
         let steps = packed::search(&residual.cover, isa, collector)?;
         if steps > STEPS_PER_HANDOVER {
-            *handover = SMALL.max(*handover - 1 - *handover / 64);
+            *handover = SMALL.max(*handover - *handover / 64);
         } else if *handover < live + live / 4 {
-            *handover += 1 + *handover / 64;
+            *handover += *handover / if steps < STEPS_PER_HANDOVER / 16 { 8 } else { 64 };
         }
         return Continue(None);
     }

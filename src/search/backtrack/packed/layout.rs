@@ -113,7 +113,7 @@ impl<'a, const K: usize> Layout<'a, K> {
 /// Ranks first the lines whose variables take the most from other lines, since their subtrees fail
 /// soonest. Losing a variable counts for more the shorter its required lines are.
 fn ranks<const K: usize>(cover: &Cover) -> Node<K> {
-    const RANKS_PER_LINE_LOST: f32 = 6.0;
+    const RANKS_PER_LINE_LOST: f32 = 10.0;
     let required = || cover.members.iter().take(cover.required);
     let total = |list: &[u32], values: &[f32]| list.iter().map(|&item| values[item as usize]).sum::<f32>();
 
