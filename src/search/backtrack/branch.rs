@@ -8,8 +8,13 @@ use super::state::{Residual, State};
 /// With more live variables than this a relaxation costs too much, and there is room for mistakes.
 const MOST_GUIDED: usize = 40_000;
 
-const SWEEPS_FROM_SCRATCH: u32 = 30;
+/// The scales of the node above are nearly right.
 const SWEEPS_FROM_ABOVE: u32 = 8;
+
+/// More, because a refutation at the top saves the whole search, but only some milliseconds' worth.
+fn sweeps_from_scratch(variables: usize) -> u32 {
+    ((1 << 20) / variables).clamp(16, 128) as u32
+}
 
 /// The scale of each line of the whole problem in the nearest relaxation above a node, if any.
 #[derive(Debug, Clone, Default)]
@@ -40,13 +45,12 @@ impl Branching {
     fn guided(residual: &Residual, line_count: usize, above: &Scales) -> Self {
         let (mut scales, sweeps) = match &above.0 {
             Some(scales) => (scales.to_vec(), SWEEPS_FROM_ABOVE),
-            None => (vec![1.0; line_count], SWEEPS_FROM_SCRATCH),
+            None => (vec![1.0; line_count], sweeps_from_scratch(residual.variables.len())),
         };
         let start = residual.lines.iter().map(|&line| scales[line as usize]).collect();
-        let relaxation = Relaxation::new(&residual.cover, start, sweeps);
-        if relaxation.refutes() {
+        let Some(relaxation) = Relaxation::new(&residual.cover, start, sweeps) else {
             return Self::default();
-        }
+        };
         for (&line, &scale) in residual.lines.iter().zip(&relaxation.scales) {
             scales[line as usize] = scale;
         }

@@ -14,6 +14,8 @@ use super::cover::Cover;
 /// Keeps products and quotients of scales finite while they drift.
 const SCALE_LIMIT: f32 = 1e8;
 
+const SWEEPS_PER_CHECK: u32 = 16;
+
 pub(super) struct Relaxation<'a> {
     cover: &'a Cover,
     pub scales: Vec<f32>,
@@ -23,24 +25,40 @@ pub(super) struct Relaxation<'a> {
 }
 
 impl<'a> Relaxation<'a> {
-    /// Improves on `scales`, which are all 1 or come from the node above.
-    pub fn new(cover: &'a Cover, scales: Vec<f32>, sweeps: u32) -> Self {
-        let value = |lines: &[u32]| lines.iter().map(|&line| scales[line as usize]).product();
-        let values = cover.lines.iter().map(value).collect();
+    /// Improves on `scales`, which are all 1 or come from the node above. Gives nothing if it finds
+    /// proof that the cover has no solution.
+    pub fn new(cover: &'a Cover, scales: Vec<f32>, sweeps: u32) -> Option<Self> {
+        let values = vec![0.0; cover.variable_count()];
         let mut relaxation = Self { cover, earlier: scales.clone(), scales, values };
-        for _ in 0..sweeps {
+        for done in 1..=sweeps {
+            relaxation.coast(done.saturating_sub(2) as f32 / (done + 1) as f32);
             relaxation.sweep();
+            if (done % SWEEPS_PER_CHECK == 0 || done == sweeps) && relaxation.refutes() {
+                return None;
+            }
         }
-        relaxation
+        Some(relaxation)
+    }
+
+    /// Repeats a part of each scale's last change (Nesterov's momentum). Sweeps alone need about n²
+    /// turns to carry a shortage of diagonals from the centre of a board to its corners.
+    fn coast(&mut self, part: f32) {
+        for (line, (scale, earlier)) in self.scales.iter_mut().zip(&mut self.earlier).enumerate() {
+            // A Padé approximant of (scale / earlier) to the power of `part`.
+            let (sum, change) = (*scale + *earlier, part * (*scale - *earlier));
+            *earlier = *scale;
+            *scale = within_limits(*scale * (sum + change) / (sum - change), line < self.cover.required);
+        }
+        for (value, lines) in self.values.iter_mut().zip(self.cover.lines.iter()) {
+            *value = lines.iter().map(|&line| self.scales[line as usize]).product();
+        }
     }
 
     fn sweep(&mut self) {
-        self.earlier.copy_from_slice(&self.scales);
         for (line, scale) in self.scales.iter_mut().enumerate().rev() {
             let members = self.cover.members.get(line);
             let load: f32 = members.iter().map(|&variable| self.values[variable as usize]).sum();
-            let limit = if line < self.cover.required { SCALE_LIMIT } else { 1.0 };
-            let rescaled = (*scale / load).max(1.0 / SCALE_LIMIT).min(limit);
+            let rescaled = within_limits(*scale / load, line < self.cover.required);
             if rescaled != *scale {
                 let factor = rescaled / *scale;
                 members.iter().for_each(|&variable| self.values[variable as usize] *= factor);
@@ -50,7 +68,7 @@ impl<'a> Relaxation<'a> {
     }
 
     /// Whether the scales or their drift prove that there is no solution.
-    pub fn refutes(&self) -> bool {
+    fn refutes(&self) -> bool {
         let drift = self.earlier.iter().zip(&self.scales).map(|(earlier, scale)| log(earlier / scale));
         prices_refute(self.cover, drift)
             || prices_refute(self.cover, self.scales.iter().map(|&scale| -log(scale)))
@@ -78,6 +96,10 @@ impl<'a> Relaxation<'a> {
         let work = work.map(|work| work.min(f32::MAX)).enumerate();
         work.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(line, _)| line)
     }
+}
+
+fn within_limits(scale: f32, is_required: bool) -> f32 {
+    scale.max(1.0 / SCALE_LIMIT).min(if is_required { SCALE_LIMIT } else { 1.0 })
 }
 
 /// How a subtree's size grows with the chance that its variable is true: much more slowly.

@@ -36,7 +36,9 @@ pub(crate) fn count(problem: &Problem, unique: bool, run: &Run) -> Result<Search
 
     let all = match Halves::would_pay(&board).then(|| Halves::new(&board)).flatten() {
         Some(halves) => halves.count(Isa::best(), run)?,
-        None => search.count_pieces(openings::up_to_symmetry(&board), run),
+        None => {
+            openings::up_to_symmetry(&board, &run.control).and_then(|pieces| search.count_pieces(pieces, run))
+        }
     };
     // Burnside's lemma: the orbits are the mean, over the symmetries, of the solutions that each keeps.
     let kept = symmetries[1..].iter().map(|&symmetry| search.grouped(orbits(&board, symmetry)).count(run));

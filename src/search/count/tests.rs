@@ -53,9 +53,14 @@ fn assert_count_by_halves(board: &Reduced, expected: u128) {
 
 #[test]
 fn halves_agree_with_backtracking() {
-    let pinned = [(14, 1), (15, 3), (20, 8), (24, 11), (33, 21), (65, 53)]
-        .map(|(n, pins)| generate::completion(n, pins, true, 0));
-    for problem in pinned.into_iter().chain([Problem::new(13), generate::diagonals(14, 3, 0)]) {
+    // Pins leave gaps among the open rows and columns.
+    let pinned = |n, pins: &[(u32, u32)]| Problem::new(n)?.with_pins(pins.iter().copied());
+    for problem in [
+        pinned(13, &[(7, 7)]),
+        pinned(14, &[(1, 2), (2, 9), (3, 5)]),
+        pinned(18, &[(2, 3), (5, 11), (9, 1), (10, 14), (14, 8), (17, 16)]),
+        generate::diagonals(12, 3, 0),
+    ] {
         let board = Reduced::new(&problem.unwrap()).unwrap().unwrap();
         assert_count_by_halves(&board, Backtrack::for_board(&board).unwrap().count(&Run::default()).unwrap());
     }

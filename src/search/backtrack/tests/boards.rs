@@ -4,7 +4,7 @@ use std::sync::Arc;
 use rand::RngExt;
 
 use super::{assert_solutions, brute_force, by_cadical, random_board, seeded, shards, squares, visited};
-use crate::board::{Line, Problem, Square};
+use crate::board::{Diagonal, Line, Problem, Square};
 use crate::control::Stopped;
 use crate::queens::{self, Numbering, Reduced};
 use crate::search::backtrack::Backtrack;
@@ -113,7 +113,7 @@ fn a_large_board_with_scattered_open_rows_agrees_with_cadical() {
 
 #[test]
 fn roomy_boards_are_solved_in_every_way() {
-    for n in [14, 15, 33, 65, 129, 210] {
+    for n in [14, 15, 33, 65, 129] {
         let (board, search) = empty(n);
         assert_is_solution(&board, &search.find(&Run::default()).unwrap().unwrap());
         let mut visits = 0;
@@ -128,6 +128,18 @@ fn roomy_boards_are_solved_in_every_way() {
         );
         assert_eq!(visits, 3);
     }
+}
+
+#[test]
+fn a_board_too_large_to_guide_is_enumerated() {
+    let (board, search) = empty(210);
+    let mut first = Vec::new();
+    let mut keep = |solution: &[u32]| {
+        first.extend(solution);
+        Break(())
+    };
+    assert_eq!(search.for_each(&Run::default(), &mut keep), Ok(()));
+    assert_is_solution(&board, &first);
 }
 
 #[test]
@@ -171,6 +183,16 @@ fn a_shortage_of_columns_is_refuted_without_search() {
     // Thirty rows share 29 columns, which branching alone would take for ever to see.
     let blocked = squares(60).filter(|square| square.row <= 30 && square.col > 29);
     let (_, search) = presolved(&Problem::new(60).unwrap().with_blocked(blocked).unwrap());
+    assert_eq!(search.find(&Run::default()), Ok(None));
+}
+
+#[test]
+fn a_shortage_of_central_diagonals_is_refuted_without_search() {
+    // The queens' squared distances from the two main diagonals have a fixed sum. With three of every
+    // ten diagonals gone, the nearest 60 in each direction already exceed it.
+    let gone = (-57..=57).filter(|k: &i64| matches!(k.rem_euclid(10), 0 | 3 | 7));
+    let diagonals = gone.flat_map(|k| [Diagonal::Sum(61 + k), Diagonal::Difference(k)]);
+    let (_, search) = presolved(&Problem::new(60).unwrap().with_excluded_diagonals(diagonals).unwrap());
     assert_eq!(search.find(&Run::default()), Ok(None));
 }
 

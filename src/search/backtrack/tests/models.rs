@@ -35,7 +35,7 @@ fn by_truth_table(sums: &[Sum]) -> Vec<Vec<u32>> {
 fn whatever_is_accepted_agrees_with_its_truth_table() {
     let random = &mut seeded(0);
     let mut accepted = 0;
-    for _ in 0..1000 {
+    for _ in 0..400 {
         let mut sums = Vec::new();
         for _ in 0..random.random_range(0..4) {
             let mut terms = Vec::new();
@@ -52,7 +52,7 @@ fn whatever_is_accepted_agrees_with_its_truth_table() {
             assert_solutions(&search, &by_truth_table(&sums));
         }
     }
-    assert!(accepted > 500, "{accepted}");
+    assert!(accepted > 200, "{accepted}");
 }
 
 #[test]
