@@ -25,11 +25,18 @@ constraint independent:
 
 helper queens: 1..n
 constraint counted: sum(r, c in Line) q[r, c] <= queens
+
+# A queen occupies one line of each direction, and both her diagonals have her square's shade.
+# That follows from the above, but only by a pigeonhole argument, which solvers are slow to find.
+helper on_shade[0..1]: 0..n
 constraint few_lines:
     sum(r in Line) row[r] <= queens
     and sum(c in Line) column[c] <= queens
-    and sum(k in Differences) diagonal[k] <= queens
-    and sum(k in Sums) antidiagonal[k] <= queens
+    and on_shade[0] + on_shade[1] <= queens
+    and forall(shade in 0..1)
+        sum(k in Differences where k mod 2 == shade) diagonal[k] <= on_shade[shade]
+        and sum(k in Sums where k mod 2 == shade) antidiagonal[k] <= on_shade[shade]
+
 minimize queens
 
 symmetry mirror(r, c in Line): q[r, c] -> q[r, n + 1 - c]

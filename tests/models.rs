@@ -100,6 +100,12 @@ fn domination_has_the_published_optima() {
 }
 
 #[test]
+fn pins_can_force_more_queens_than_rows() {
+    let crowded = sized("domination", 3).with_pins(squares(3).take(7)).unwrap();
+    assert_eq!(optimum(&crowded, &Options::new()).objective(), Some(7));
+}
+
+#[test]
 fn independent_domination_has_the_published_optima() {
     let optima = [1, 1, 1, 3, 3, 4, 4, 5, 5, 5, 5];
     for (n, best) in (1..).zip(assert_optima("independent-domination", &Options::new(), &optima)) {
