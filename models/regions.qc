@@ -17,6 +17,7 @@ let Regions = set(r, c in Line) region[r, c]
 
 var q[Line, Line]: bool
 
+constraint as_many_regions_as_rows: size(Regions) == n
 constraint row: forall(r in Line) sum(c in Line) q[r, c] == 1
 constraint column: forall(c in Line) sum(r in Line) q[r, c] == 1
 constraint region: forall(g in Regions) sum(r, c in Line where region[r, c] == g) q[r, c] == 1

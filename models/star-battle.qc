@@ -19,6 +19,7 @@ let Regions = set(r, c in Line) region[r, c]
 
 var q[Line, Line]: bool
 
+constraint as_many_regions_as_rows: size(Regions) == n or stars == 0
 constraint row: forall(r in Line) sum(c in Line) q[r, c] == stars
 constraint column: forall(c in Line) sum(r in Line) q[r, c] == stars
 constraint region: forall(g in Regions) sum(r, c in Line where region[r, c] == g) q[r, c] == stars

@@ -4,6 +4,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use itertools::Itertools;
 
 use crate::error::{Error, ErrorKind};
 
@@ -58,10 +59,10 @@ impl Flaw {
         self
     }
 
-    /// Says which values the indices had.
-    pub fn with_indices<'a>(mut self, indices: impl Iterator<Item = (&'a str, i64)>) -> Self {
-        let indices: Vec<_> = indices.map(|(name, value)| format!("{name} = {value}")).collect();
-        self.0.label = (!indices.is_empty()).then(|| format!("with {}", indices.join(", ")));
+    /// Says which values some names had.
+    pub fn with_values<'a>(mut self, values: impl Iterator<Item = (&'a str, impl Display)>) -> Self {
+        let values = values.map(|(name, value)| format!("{name} = {value}")).join(", ");
+        self.0.label = (!values.is_empty()).then(|| format!("with {values}"));
         self
     }
 }

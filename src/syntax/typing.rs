@@ -133,7 +133,7 @@ pub(super) fn too_deep(span: Span) -> Flaw {
 
 impl Node {
     /// The expressions directly within it.
-    pub(super) fn parts(&self) -> Vec<&Expr> {
+    pub fn parts(&self) -> Vec<&Expr> {
         match self {
             Self::Literal(_) | Self::Slot(_) | Self::Constant(_) => Vec::new(),
             Self::Entry(_, parts) | Self::Variable(_, parts) | Self::Tuple(parts) | Self::Table(_, parts) => {

@@ -2,19 +2,22 @@
 
 use std::collections::BTreeSet;
 
+use itertools::Itertools;
+
 use crate::error::{Error, Result};
 use crate::syntax::Datum;
 
 /// A row for each line. Cells have commas, semicolons, tabs or spaces between them, or else each
 /// character is one.
 pub(super) fn parse(text: &str) -> Result<Datum> {
-    let separator = [',', ';', '\t'].into_iter().find(|&separator| {
-        // A tab at either end of a line is only indentation.
-        text.lines().any(|line| line.trim().contains(separator))
-    });
-    let is_spaced = text.lines().any(|line| line.trim().contains(char::is_whitespace));
+    let is_wrapping = |line: &str| line.is_empty() || line.starts_with("```") || line.starts_with("sep=");
+    let lines = || (1..).zip(text.lines()).filter(|(_, line)| !is_wrapping(line.trim()));
+    // A tab or a space at either end of a line is only indentation.
+    let has_inside = |test: &dyn Fn(char) -> bool| lines().any(|(_, line)| line.trim().contains(test));
+    let separator = [',', ';', '\t'].into_iter().find(|&separator| has_inside(&|c| c == separator));
+    let is_spaced = has_inside(&char::is_whitespace);
     let mut rows: Vec<Vec<&str>> = Vec::new();
-    for (number, line) in (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty()) {
+    for (number, line) in lines() {
         let row: Vec<&str> = match separator {
             Some(separator) => line.split(separator).map(|cell| cell.trim().trim_matches('"')).collect(),
             None if is_spaced => line.split_whitespace().collect(),
@@ -23,7 +26,7 @@ pub(super) fn parse(text: &str) -> Result<Datum> {
         if let Some(first) = rows.first().filter(|first| first.len() != row.len()) {
             let (found, expected) = (row.len(), first.len());
             return Err(Error::input(format!(
-                "the rows of a grid have one length, but line {number} has {found} cells and the first has {expected}"
+                "a grid is a rectangle, but line {number} has {found} cells and the first row has {expected}"
             )));
         }
         rows.push(row);
@@ -31,14 +34,24 @@ pub(super) fn parse(text: &str) -> Result<Datum> {
     if rows.is_empty() {
         return Err(Error::input("there is no grid here"));
     }
-    number_cells(&rows)
+    number_cells(&without_padding(&rows).unwrap_or(rows))
+}
+
+/// Spreadsheets pad a table with empty rows and columns. Where other cells are empty too, those
+/// may as well be blanks, and they stay.
+fn without_padding<'t>(rows: &[Vec<&'t str>]) -> Option<Vec<Vec<&'t str>>> {
+    let is_filled = |cell: &&str| !cell.is_empty();
+    let filled: Vec<_> = rows.iter().filter(|row| row.iter().any(is_filled)).collect();
+    let is_rectangle = filled.iter().map(|row| row.iter().map(is_filled).collect::<Vec<_>>()).all_equal();
+    let cells = |row: &&Vec<&'t str>| row.iter().copied().filter(is_filled).collect();
+    let is_whole = |row: &Vec<&str>| row.iter().map(is_filled).dedup().filter(|&filled| filled).count() == 1;
+    (is_rectangle && is_whole(filled.first()?)).then(|| filled.iter().map(cells).collect())
 }
 
 /// A number keeps its value and a blank is 0. Other labels are numbered after the greatest number,
-/// in alphabetical order.
+/// in sorted order.
 pub(super) fn number_cells(rows: &[Vec<&str>]) -> Result<Datum> {
     let cells = || rows.iter().flatten().copied();
-    let number = |cell: &str| if matches!(cell, "" | "." | "_") { Some(0) } else { cell.parse::<i64>().ok() };
     let is_numeric = |cell: &&str| cell.contains(|c: char| c.is_ascii_digit()) && cell.parse::<f64>().is_ok();
     let labels: Vec<&str> =
         cells().filter(|cell| number(cell).is_none()).collect::<BTreeSet<_>>().into_iter().collect();
@@ -53,4 +66,11 @@ pub(super) fn number_cells(rows: &[Vec<&str>]) -> Result<Datum> {
         number(cell).unwrap_or_else(|| greatest + labels.partition_point(|&label| label <= cell) as i64)
     };
     Ok(Datum::List(rows.iter().map(|row| Datum::list(row.iter().map(value))).collect()))
+}
+
+fn number(cell: &str) -> Option<i64> {
+    match cell {
+        "" | "." | "_" => Some(0),
+        _ => cell.strip_suffix(".0").unwrap_or(cell).parse().ok(),
+    }
 }

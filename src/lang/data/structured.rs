@@ -34,7 +34,11 @@ fn datum(value: &Value) -> Result<Datum> {
         || Error::input(format!("{value} is not an integer, a list, a grid or a range with `from` and `to`"));
     match value {
         Value::Bool(holds) => Ok(Datum::Integer((*holds).into())),
-        Value::Number(number) => number.as_i64().map(Datum::Integer).ok_or_else(unfit),
+        Value::Number(number) => {
+            // Some programs write 8 as 8.0. Past 2^53 that may not be the number they meant.
+            let whole = number.as_f64().filter(|real| real.fract() == 0.0 && real.abs() < 2f64.powi(53));
+            number.as_i64().or(whole.map(|real| real as i64)).map(Datum::Integer).ok_or_else(unfit)
+        }
         Value::String(text) if text.trim().contains('\n') => grid::parse(text),
         Value::Array(items) if items.is_empty() => Ok(Datum::List(Vec::new())),
         Value::Array(_) if let Some(lines) = strings(value) => grid::parse(&lines.join("\n")),
@@ -42,7 +46,11 @@ fn datum(value: &Value) -> Result<Datum> {
             grid::number_cells(&rows)
         }
         Value::Array(items) => items.iter().map(datum).collect::<Result<_>>().map(Datum::List),
-        Value::Object(fields) if fields.len() == 1 + usize::from(!fields.contains_key("set")) => {
+        Value::Object(fields)
+            if fields.keys().eq(["from", "to"])
+                || fields.keys().eq(["to", "from"])
+                || fields.keys().eq(["set"]) =>
+        {
             Datum::deserialize(value).map_err(|_| unfit())
         }
         _ => Err(unfit()),

@@ -248,7 +248,7 @@ impl<'a> Evaluator<'a> {
     #[cold]
     pub fn flaw(&self, expr: &Expr, message: impl Display) -> Flaw {
         let mentioned = (0..SLOTS).filter(|slot| expr.slots >> slot & 1 == 1);
-        expr.span.flaw(message).with_indices(mentioned.map(|slot| (self.names[slot], self.slots[slot])))
+        expr.span.flaw(message).with_values(mentioned.map(|slot| (self.names[slot], self.slots[slot])))
     }
 
     pub fn overflow(&self, expr: &Expr) -> Flaw {

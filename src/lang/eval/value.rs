@@ -57,6 +57,17 @@ impl Value {
     }
 }
 
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Integer(value) => write!(f, "{value}"),
+            Self::Set(Set::Range(first, last)) => write!(f, "{first}..{last}"),
+            Self::Set(set) => write!(f, "a set of {}", set.len()),
+            Self::Table(table) => write!(f, "a table of {}", table.shape.iter().format(" by ")),
+        }
+    }
+}
+
 impl Set {
     /// From tuples laid end to end, in any order.
     pub fn of(arity: usize, tuples: &[i64]) -> Self {

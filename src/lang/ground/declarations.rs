@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use itertools::Itertools;
+
 use crate::control::Control;
 use crate::lang::Data;
 use crate::lang::eval::{Evaluator, Set, Value};
 use crate::model::{Array, Domain, Indices, Role, Variables};
-use crate::syntax::{Constant, Flaw, Located, Origin, Tree, Variable};
+use crate::syntax::{Constant, Expr, Located, Node, Origin, Tree, Variable};
 
 /// What a model and its data settle before any constraint is looked at.
 #[derive(Debug)]
@@ -77,8 +79,19 @@ fn value_of<'a>(constant: &'a Constant, data: &Data, eval: &mut Evaluator<'a>) -
     let steps = eval.least_steps(expr);
     eval.budget.foresee(steps)?;
     match (origin, eval.value(expr)?) {
-        (Origin::Requirement(message), Value::Integer(0)) => Err(span.flaw(message)),
+        (Origin::Requirement(message), Value::Integer(0)) => {
+            let mentioned = constants_in(expr).into_iter().unique();
+            let named = |number: usize| (eval.tree.constants[number].name.as_str(), &eval.constants[number]);
+            Err(span.flaw(message).with_values(mentioned.map(named)))
+        }
         (_, value) => Ok(value),
+    }
+}
+
+fn constants_in(expr: &Expr) -> Vec<usize> {
+    match expr.node {
+        Node::Constant(number) => vec![number],
+        _ => expr.node.parts().into_iter().flat_map(constants_in).collect(),
     }
 }
 
@@ -110,7 +123,7 @@ fn declare<'a>(
     Ok(Layout { domain, indices, first })
 }
 
-fn product(factors: &[Set], eval: &mut Evaluator<'_>) -> Result<Indices, Flaw> {
+fn product(factors: &[Set], eval: &mut Evaluator<'_>) -> Located<Indices> {
     let count = factors.iter().map(Set::len).fold(1, u64::saturating_mul);
     eval.budget.spend(count)?;
     let as_range = |factor: &Set| match *factor {
