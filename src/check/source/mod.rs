@@ -36,6 +36,9 @@ impl Question<'_> {
 
     /// Draws the variables that make up a solution.
     pub fn pictures(self, arrays: &[Array]) -> Result<Vec<Picture>> {
+        if self.tree.drawing.is_none() {
+            return Ok(Vec::new());
+        }
         let draw = || {
             let mut interpreter = Interpreter::new(self.tree, self.data)?;
             interpreter.assign(arrays, Variable::is_shown)?;

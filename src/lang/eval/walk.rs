@@ -2,7 +2,7 @@
 
 use super::filter::Candidates;
 use super::{Evaluator, Set};
-use crate::syntax::{Binder, Expr, Located, Node};
+use crate::syntax::{Binder, Expr, Flaw, Located, Node};
 
 /// Gives each item under every choice of the binders, with that choice in the evaluator's slots.
 pub(crate) struct Walk<'a, T> {
@@ -61,20 +61,32 @@ impl<'a> Evaluator<'a> {
         set.read(position, &mut self.slots[binder.slots.clone()]);
     }
 
-    /// A lower bound on the steps that `expr` takes, from the binders whose sets are constant.
-    pub fn least_steps(&mut self, expr: &'a Expr) -> u64 {
+    /// Refuses `exprs` at once if their binders over constant sets alone pass the limit of steps.
+    pub fn foresee(&mut self, exprs: impl IntoIterator<Item = &'a Expr>) -> Located<()> {
+        let mut steps = 0u64;
+        for expr in exprs {
+            steps = steps.saturating_add(self.least_steps(expr));
+            self.budget.foresee(steps).map_err(|error| Flaw::from(error).or_at(expr.span))?;
+        }
+        Ok(())
+    }
+
+    fn least_steps(&mut self, expr: &'a Expr) -> u64 {
         match &expr.node {
+            Node::Variable(..) => 1,
             Node::Unary(_, operand) => self.least_steps(operand),
             Node::Compare(_, left, right) => self.least_steps(left).saturating_add(self.least_steps(right)),
             Node::Fold(_, binders, items) => {
                 let mut choices = 1u64;
                 for binder in binders {
                     let is_plain = binder.filters.is_empty() && binder.set.slots == 0;
-                    let Some(set) = is_plain.then(|| self.set(&binder.set).ok()).flatten() else { return 0 };
-                    choices = choices.saturating_mul(set.len());
+                    match is_plain.then(|| self.set(&binder.set)) {
+                        Some(Ok(set)) => choices = choices.saturating_mul(set.len()),
+                        _ => return choices,
+                    }
                 }
                 let each = items.first().map_or(0, |item| self.least_steps(item));
-                choices.saturating_mul(each.max(1))
+                choices.saturating_mul(each.saturating_add((!binders.is_empty()).into()))
             }
             _ => 0,
         }

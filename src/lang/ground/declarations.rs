@@ -76,8 +76,7 @@ fn value_of<'a>(constant: &'a Constant, data: &Data, eval: &mut Evaluator<'a>) -
             span.flaw(format!("`{name}` has no default; give it with `-D {name}=...` or in a data file"))
         );
     };
-    let steps = eval.least_steps(expr);
-    eval.budget.foresee(steps)?;
+    eval.foresee([expr])?;
     match (origin, eval.value(expr)?) {
         (Origin::Requirement(message), Value::Integer(0)) => {
             let mentioned = constants_in(expr).into_iter().unique();
@@ -100,12 +99,8 @@ fn declare<'a>(
     variables: &mut Variables,
     eval: &mut Evaluator<'a>,
 ) -> Located<Layout> {
-    let mut factors = Vec::new();
-    for set in &variable.indices {
-        let steps = eval.least_steps(set);
-        eval.budget.foresee(steps)?;
-        factors.push(eval.set(set)?);
-    }
+    eval.foresee(&variable.indices)?;
+    let factors: Vec<Set> = variable.indices.iter().map(|set| eval.set(set)).try_collect()?;
     let domain = match &variable.range {
         None => Domain::Boolean,
         Some(range) => match eval.set(range)? {

@@ -40,13 +40,8 @@ impl<'a> Grounder<'a> {
     /// The constraints and the objective.
     pub fn ground_source(&mut self) -> Located<()> {
         let tree = self.eval.tree;
-        let mut steps = 0u64;
-        for expr in
-            tree.rules.iter().map(|rule| &rule.condition).chain(tree.goal.iter().map(|goal| &goal.value))
-        {
-            steps = steps.saturating_add(self.eval.least_steps(expr));
-            at(expr.span, self.eval.budget.foresee(steps).map_err(Into::into))?;
-        }
+        let conditions = tree.rules.iter().map(|rule| &rule.condition);
+        self.eval.foresee(conditions.chain(tree.goal.iter().map(|goal| &goal.value)))?;
         for rule in &tree.rules {
             let label = if rule.is_definition { Label::DEFINITION } else { Label::named(&rule.name) };
             at(rule.condition.span, self.require(label, &rule.condition, true))?;
