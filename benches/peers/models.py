@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from itertools import product
+from typing import Any
 
 Square = tuple[int, int]
 Line = tuple[str, int]
@@ -17,7 +18,7 @@ Result = tuple[int | None, float]
 
 
 def squares(n: int) -> list[Square]:
-    return list(product(range(n), repeat=2))
+    return list(product(range(n), range(n)))
 
 
 def lines(square: Square) -> set[Line]:
@@ -70,7 +71,7 @@ def highs(problem: str, n: int, seconds: float) -> Result:
     import highspy  # type: ignore[import-not-found, unused-ignore]
 
     start = time.perf_counter()
-    model = highspy.Highs()
+    model: Any = highspy.Highs()  # type: ignore[no-untyped-call, unused-ignore]
     model.setOptionValue("output_flag", False)
     model.setOptionValue("time_limit", seconds)
     if problem == "domination":
