@@ -1,27 +1,21 @@
 //! CaDiCaL. It aborts the process on misuse, so this adapter asks for values only right after a
 //! satisfiable call, and its literals cannot be 0.
 
-use super::{SatBackend, SatSolver};
+use super::{SatBackend, SatSolver, Setup};
 use crate::control::{Control, Stopped};
 use crate::encode::Formula;
 use crate::error::Result;
 use crate::model::Lit;
 
 pub(crate) const BACKEND: SatBackend = SatBackend {
-    start: |variables, control| Box::new(Cadical::new(variables, control, None)),
+    start: |setup, control| Box::new(Cadical::new(setup, control)),
     memory: |size| Ok(260 * size.variables + 64 * size.clauses + 4 * size.literals),
-};
-
-/// A CaDiCaL that stops after a few conflicts, which unlike a time limit is repeatable.
-pub(crate) const PROBE: SatBackend = SatBackend {
-    start: |variables, control| Box::new(Cadical::new(variables, control, Some(300))),
-    ..BACKEND
 };
 
 struct Cadical {
     solver: cadical::Solver<Terminator>,
+    setup: Setup,
     variables: u32,
-    conflicts: Option<i32>,
 }
 
 struct Terminator(Control);
@@ -33,17 +27,23 @@ impl cadical::Callbacks for Terminator {
 }
 
 impl Cadical {
-    fn new(variables: u32, control: &Control, conflicts: Option<i32>) -> Self {
+    fn new(setup: Setup, control: &Control) -> Self {
         let mut solver = cadical::Solver::new();
         solver.set_callbacks(Some(Terminator(control.clone())));
-        solver.reserve(variables as i32);
-        Self { solver, variables, conflicts }
+        solver.reserve(setup.total as i32);
+        Self { solver, setup, variables: setup.own }
     }
+}
+
+/// CaDiCaL starts by making its highest variable true, so a greedy start numbers them backwards.
+fn number(setup: Setup, lit: Lit) -> i32 {
+    let (dimacs, total) = (lit.to_dimacs(), setup.total as i32);
+    if setup.is_greedy && dimacs.abs() <= total { dimacs.signum() * (total + 1) - dimacs } else { dimacs }
 }
 
 impl Formula for Cadical {
     fn add(&mut self, clause: &[Lit]) -> Result<()> {
-        self.solver.add_clause(clause.iter().map(|lit| lit.to_dimacs()));
+        self.solver.add_clause(clause.iter().map(|&lit| number(self.setup, lit)));
         Ok(())
     }
 
@@ -55,13 +55,16 @@ impl Formula for Cadical {
 
 impl SatSolver for Cadical {
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<bool>>> {
-        if let Some(conflicts) = self.conflicts {
-            self.solver.set_limit("conflicts", conflicts).map_err(crate::Error::solver)?;
-        }
-        let is_satisfiable =
-            self.solver.solve_with(assumptions.iter().map(|lit| lit.to_dimacs())).ok_or(Stopped)?;
+        let assumptions = assumptions.iter().map(|&lit| number(self.setup, lit));
+        let is_satisfiable = self.solver.solve_with(assumptions).ok_or(Stopped)?;
         let known = self.solver.max_variable();
         let is_true = |variable| variable <= known && self.solver.value(variable) == Some(true);
-        Ok(is_satisfiable.then(|| (1..=self.variables as i32).map(is_true).collect()))
+        let variables = (0..self.variables).map(|index| number(self.setup, Lit::positive(index)));
+        Ok(is_satisfiable.then(|| variables.map(is_true).collect()))
+    }
+
+    fn limit_conflicts(&mut self, conflicts: i32) {
+        // This fails only for a name that CaDiCaL does not know.
+        let _ = self.solver.set_limit("conflicts", conflicts);
     }
 }

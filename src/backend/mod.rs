@@ -27,13 +27,26 @@ pub(crate) trait SatSolver: Formula {
     /// The value of each variable, or `None` if there is no model under the assumptions. When the
     /// solver's [`Control`] is due, the error is of the kind `Stopped`.
     fn solve(&mut self, assumptions: &[Lit]) -> Result<Option<Vec<bool>>>;
+
+    /// Has the next call stop after this many conflicts, if the solver can.
+    fn limit_conflicts(&mut self, _conflicts: i32) {}
+}
+
+/// What a SAT solver is told before its first clause.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Setup {
+    /// The number of variables before the first fresh one.
+    pub own: u32,
+    /// The number once the formula is loaded.
+    pub total: u32,
+    /// Present the variables so that the solver's first decisions make the own ones true, in order.
+    pub is_greedy: bool,
 }
 
 /// How to make one kind of SAT solver.
 #[derive(Clone, Copy)]
 pub(crate) struct SatBackend {
-    /// Makes a solver whose first fresh variable follows the given number of them.
-    pub start: fn(u32, &Control) -> Box<dyn SatSolver>,
+    pub start: fn(Setup, &Control) -> Box<dyn SatSolver>,
     /// About how many bytes it needs for a formula, or an error if it cannot take it at all.
     pub memory: fn(Size) -> Result<u64>,
 }

@@ -4,16 +4,14 @@ use std::io::{self, Write};
 
 use varisat::{ExtendFormula, ProofFormat};
 
-use super::{SatBackend, SatSolver};
+use super::{SatBackend, SatSolver, Setup};
 use crate::control::Control;
 use crate::encode::{Formula, Size};
 use crate::error::{Error, Result};
 use crate::model::Lit;
 
-pub(crate) const BACKEND: SatBackend = SatBackend {
-    start: |variables, control| Box::new(Varisat::new(variables, control, io::sink(), ProofFormat::Varisat)),
-    memory,
-};
+pub(crate) const BACKEND: SatBackend =
+    SatBackend { start: |setup, control| Box::new(Varisat::start(setup, control)), memory };
 
 fn memory(size: Size) -> Result<u64> {
     let most = varisat::Var::max_count() as u64 / 2;
@@ -26,6 +24,8 @@ fn memory(size: Size) -> Result<u64> {
 pub(crate) struct Varisat<'w> {
     solver: varisat::Solver<'w>,
     variables: u32,
+    /// The variables below this number are negated.
+    negated: usize,
     has_assumptions: bool,
     buffer: Vec<varisat::Lit>,
     control: Control,
@@ -54,10 +54,41 @@ impl<'w> Varisat<'w> {
         Self::new(variables, control, proof, ProofFormat::Drat)
     }
 
+    fn start(setup: Setup, control: &Control) -> Self {
+        let mut varisat = Self::new(setup.own, control, io::sink(), ProofFormat::Varisat);
+        if setup.is_greedy {
+            varisat.start_greedily(setup);
+        }
+        varisat
+    }
+
+    /// varisat starts by making false the variable that it met last. So the own variables are
+    /// negated, and introduced last to first by clauses that say nothing.
+    fn start_greedily(&mut self, setup: Setup) {
+        self.negated = setup.own as usize;
+        self.solver.new_var_iter(setup.total as usize).for_each(drop);
+        for index in (setup.own..setup.total).chain((0..setup.own).rev()) {
+            let lit = varisat::Lit::from_index(index as usize, true);
+            self.solver.add_clause(&[lit, !lit]);
+        }
+        // Only the last few rows need search, and an early restart would throw the others away.
+        let mut config = varisat::config::SolverConfigUpdate::new();
+        config.luby_restart_interval_scale = Some(20_000);
+        // The value is in range, which is all that is checked.
+        let _ = self.solver.config(&config);
+    }
+
     fn new(variables: u32, control: &Control, proof: impl Write + 'w, format: ProofFormat) -> Self {
         let mut solver = varisat::Solver::new();
         solver.write_proof(UntilDue { out: proof, control: control.clone() }, format);
-        Self { solver, variables, has_assumptions: false, buffer: Vec::new(), control: control.clone() }
+        Self {
+            solver,
+            variables,
+            negated: 0,
+            has_assumptions: false,
+            buffer: Vec::new(),
+            control: control.clone(),
+        }
     }
 
     pub fn finish_proof(mut self) -> Result<()> {
@@ -74,7 +105,10 @@ impl<'w> Varisat<'w> {
 
     fn translate(&mut self, lits: &[Lit]) {
         self.buffer.clear();
-        self.buffer.extend(lits.iter().map(|lit| varisat::Lit::from_index(lit.index(), lit.is_positive())));
+        let theirs = |lit: &Lit| {
+            varisat::Lit::from_index(lit.index(), lit.is_positive() != (lit.index() < self.negated))
+        };
+        self.buffer.extend(lits.iter().map(theirs));
     }
 }
 
@@ -105,7 +139,7 @@ impl SatSolver for Varisat<'_> {
         }
         let mut values = vec![false; self.variables as usize];
         for lit in self.solver.model().unwrap_or_default() {
-            values[lit.index()] = lit.is_positive();
+            values[lit.index()] = lit.is_positive() != (lit.index() < self.negated);
         }
         Ok(Some(values))
     }

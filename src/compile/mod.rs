@@ -21,6 +21,8 @@ pub(crate) struct Recipe {
     pub presolve: bool,
     pub numbering: Numbering,
     pub break_symmetry: bool,
+    /// Orders the squares of a roomy board for a SAT solver that is to find one solution.
+    pub may_be_greedy: bool,
     /// Puts variables and constraints in the random order of this seed.
     pub shuffle: Option<u64>,
 }
@@ -33,13 +35,22 @@ pub(crate) struct Compiled<'s> {
     pub fixed: Vec<Square>,
     /// Why there is no solution, if presolve saw it. The model has none either.
     pub contradiction: Option<Contradiction>,
+    /// Making the variables true in their order, wherever that is allowed, nearly solves the model.
+    pub is_greedy: bool,
     model: Cow<'s, Model>,
     shuffle: Option<Shuffle>,
 }
 
 impl<'s> Compiled<'s> {
     pub fn new(subject: Subject<'s>, recipe: Recipe, control: &Control) -> Result<Self> {
-        let plain = |model| Self { subject, fixed: Vec::new(), contradiction: None, model, shuffle: None };
+        let plain = |model| Self {
+            subject,
+            fixed: Vec::new(),
+            contradiction: None,
+            is_greedy: false,
+            model,
+            shuffle: None,
+        };
         let compiled = match subject {
             Subject::Model(model) => plain(Cow::Borrowed(model)),
             Subject::Instance(instance) => {
@@ -49,6 +60,10 @@ impl<'s> Compiled<'s> {
                 plain(Cow::Owned(queens::whole_model(problem, recipe.numbering)?))
             }
             Subject::Board(problem) => match Reduced::new(problem)? {
+                Ok(mut reduced) if recipe.may_be_greedy && reduced.is_roomy() => {
+                    reduced.order_greedily(recipe.shuffle.unwrap_or(0));
+                    return Ok(Self { is_greedy: true, ..Self::presolved(problem, reduced)? });
+                }
                 Ok(mut reduced) => {
                     if recipe.numbering == Numbering::Column {
                         reduced.squares.sort_by_key(|square| square.col);
@@ -68,7 +83,14 @@ impl<'s> Compiled<'s> {
     pub fn presolved(problem: &'s Problem, reduced: Reduced) -> Result<Self> {
         let fixed = reduced.fixed.clone();
         let model = Cow::Owned(queens::reduced_model(Arc::new(reduced))?);
-        Ok(Self { subject: problem.into(), fixed, contradiction: None, model, shuffle: None })
+        Ok(Self {
+            subject: problem.into(),
+            fixed,
+            contradiction: None,
+            is_greedy: false,
+            model,
+            shuffle: None,
+        })
     }
 
     pub fn model(&self) -> &Model {

@@ -118,9 +118,23 @@ impl WholeBoard {
         Lit::positive((major - 1) * self.problem.n() + minor - 1)
     }
 
-    fn send(&self, sink: Sink<'_>, label: Label<'_>, squares: impl Iterator<Item = Square>) -> Result<()> {
-        let lits: Vec<Lit> = squares.map(|square| self.lit(square)).collect();
-        send_line(sink, label, &lits, self.problem.is_maximizing())
+    /// A line's variables are evenly spaced, so its ends tell them all.
+    fn lits(&self, mut squares: impl DoubleEndedIterator<Item = Square>) -> Vec<Lit> {
+        let Some(first) = squares.next() else { return Vec::new() };
+        let last = squares.next_back().unwrap_or(first);
+        let steps = last.row.abs_diff(first.row).max(last.col.abs_diff(first.col)) as i32;
+        let [first, last] = [first, last].map(|end| self.lit(end).index() as i32);
+        let stride = (last - first) / steps.max(1);
+        (0..steps + 1).map(|step| Lit::positive((first + step * stride) as u32)).collect()
+    }
+
+    fn send(
+        &self,
+        sink: Sink<'_>,
+        label: Label<'_>,
+        squares: impl DoubleEndedIterator<Item = Square>,
+    ) -> Result<()> {
+        send_line(sink, label, &self.lits(squares), self.problem.is_maximizing())
     }
 }
 
@@ -147,7 +161,7 @@ impl Generator for WholeBoard {
             sink(Label::indexed(Label::BLOCKED, position), Constraint::Clause(&[!self.lit(square)]))?;
         }
         for (position, diagonal) in (0..).zip(self.problem.excluded_diagonals()) {
-            let lits = &diagonal.squares(n).map(|square| self.lit(square)).collect::<Vec<_>>();
+            let lits = &self.lits(diagonal.squares(n));
             let empty = Constraint::Count { lits, relation: Relation::AtMost, bound: 0 };
             sink(Label::indexed(Label::EXCLUDED, position), empty)?;
         }

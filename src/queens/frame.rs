@@ -21,6 +21,13 @@ pub(crate) enum Contradiction {
 }
 
 impl<'p> Frame<'p> {
+    /// [`Self::new`], for a board whose size nothing has held against the memory yet.
+    pub fn within_memory(problem: &'p Problem) -> crate::Result<Result<Self, Contradiction>> {
+        let n = problem.n();
+        crate::limits::require_memory(6 * u64::from(n) / 8, format_args!("presolving a board of {n}"))?;
+        Ok(Self::new(problem))
+    }
+
     pub fn new(problem: &'p Problem) -> Result<Self, Contradiction> {
         let closed = vec![0; (6 * problem.n() as usize + 2).div_ceil(64)];
         let mut frame = Self { problem, closed };

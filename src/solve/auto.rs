@@ -1,20 +1,18 @@
 //! The default solver: cheap methods first, then complete ones.
 
-use std::time::Duration;
-
-use super::engine::Sat;
-use super::{Options, Solver, direct, formula};
-use crate::backend::cadical;
+use super::{Options, Solver, direct, formula, race};
 use crate::board::Problem;
 use crate::check::{Answer, Outcome};
 use crate::compile::{Compiled, Subject};
-use crate::error::{ErrorKind, Result};
-use crate::queens::{Frame, Reduced};
+use crate::error::Result;
+use crate::queens::{Contradiction, Frame, Reduced, TightLines};
 use crate::search::backtrack::Backtrack;
 use crate::search::min_conflicts::{self, Patience};
 
-/// Most problems that reach backtracking fall to it at once, and never pay for a formula.
-const HEAD_START: Duration = Duration::from_millis(5);
+/// From this many open rows, local search takes long to give up, and a formula is large.
+pub(super) const LARGE: u32 = 128;
+/// Beyond this many, looking at every line costs more than local search does.
+const VAST: u32 = 100_000;
 
 pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     match subject {
@@ -43,24 +41,42 @@ fn board(problem: &Problem, options: &Options) -> Result<Answer> {
     {
         return Ok(answer);
     }
-    let frame = match Frame::new(problem) {
+    let frame = match Frame::within_memory(problem)? {
         Ok(frame) => frame,
         Err(contradiction) => return Ok(direct::refuted(problem, &contradiction)),
     };
+    if (LARGE..=VAST).contains(&frame.open_count())
+        && !problem.is_empty_board()
+        && let Some(answer) = tight_lines_first(&frame, options)?
+    {
+        return Ok(answer);
+    }
     if let Some(placement) = min_conflicts::solve(&frame, Patience::Brief, &options.run())?? {
         let solver = if frame.open_count() == 0 { direct::PRESOLVE } else { Solver::MinConflicts.name() };
         drop(frame);
         return direct::found(problem, placement, solver);
     }
     match Reduced::within(&frame)? {
-        Ok(reduced) => complete(problem, &reduced, options),
+        Ok(reduced) => race::backtrack_and_cadical(problem, &reduced, options),
         Err(contradiction) => Ok(direct::refuted(problem, &contradiction)),
     }
 }
 
-fn complete(problem: &Problem, reduced: &Reduced, options: &Options) -> Result<Answer> {
-    let _ = (HEAD_START, cadical::PROBE, Sat::new, ErrorKind::Stopped);
-    direct::backtrack_reduced(problem, reduced, &options.run())
+/// Refutes the tight lines, or fills them and leaves the rest to local search, if either works.
+fn tight_lines_first(frame: &Frame<'_>, options: &Options) -> Result<Option<Answer>> {
+    let (problem, run) = (frame.problem(), options.run());
+    let Some(tight) = TightLines::of(frame) else { return Ok(None) };
+    if let Some(line) = tight.empty_line() {
+        return Ok(Some(direct::refuted(problem, &Contradiction::NoFreeSquare(line, Vec::new()))));
+    }
+    let Some(chosen) = Backtrack::for_model(&tight.model()?)?.find(&run)? else {
+        return Ok(Some(options.clone().solver(Solver::Backtrack).says(Outcome::Infeasible)));
+    };
+    let filled =
+        problem.clone().with_pins(chosen.iter().map(|&position| tight.squares[position as usize]))?;
+    let Ok(frame) = Frame::new(&filled) else { return Ok(None) };
+    let placement = min_conflicts::solve(&frame, Patience::Brief, &run)??;
+    placement.map(|placement| direct::found(problem, placement, Solver::MinConflicts)).transpose()
 }
 
 /// A full board, where there is one, is found sooner by the methods that want nothing less.

@@ -14,15 +14,17 @@ pub(super) const PRESOLVE: &str = "presolve";
 /// Runs an incomplete method, which never says that there is no solution.
 pub(super) fn search(problem: &Problem, options: &Options) -> Result<Answer> {
     let gave_up = |why: &str| Ok(options.says(Outcome::Unknown(None)).because(why));
-    let frame = match Frame::new(problem) {
+    if options.solver == Solver::Construct
+        && let Some(answer) = constructed(problem)?
+    {
+        return Ok(answer);
+    }
+    let frame = match Frame::within_memory(problem)? {
         Ok(frame) => frame,
         Err(contradiction) => return Ok(refuted(problem, &contradiction)),
     };
     let placement = match options.solver {
-        Solver::Construct => {
-            drop(frame);
-            return constructed(problem)?.map_or_else(|| gave_up("no construction fits this board"), Ok);
-        }
+        Solver::Construct => return gave_up("no construction fits this board"),
         Solver::Tabu => {
             let mut trace = options
                 .on_tabu_move

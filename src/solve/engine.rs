@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{Options, Solver};
-use crate::backend::{Reply, SatBackend, SatSolver, cadical, ilp, varisat};
+use crate::backend::{Reply, SatBackend, SatSolver, Setup, cadical, ilp, varisat};
 use crate::compile::Compiled;
 use crate::encode::Formula;
 use crate::error::Result;
@@ -54,7 +54,7 @@ pub(super) trait Engine {
 
 pub(super) fn start<'a>(compiled: &'a Compiled<'a>, options: &'a Options) -> Result<Box<dyn Engine + 'a>> {
     Ok(match sat_backend(options) {
-        Some(backend) => Box::new(Sat::new(backend, compiled.model(), options)?),
+        Some(backend) => Box::new(Sat::new(backend, compiled, options)?),
         None => Box::new(Restarting {
             compiled,
             options,
@@ -103,11 +103,23 @@ pub(super) struct Sat<'m> {
 }
 
 impl<'m> Sat<'m> {
-    pub fn new(backend: SatBackend, model: &'m Model, options: &Options) -> Result<Self> {
+    pub fn new(backend: SatBackend, compiled: &'m Compiled<'_>, options: &Options) -> Result<Self> {
+        let model = compiled.model();
         let cnf = fitting(backend, model, options)?;
-        let mut solver = (backend.start)(cnf.layout.variables(), &options.control);
+        let setup = Setup {
+            own: cnf.layout.variables(),
+            total: cnf.size.variables as u32,
+            is_greedy: compiled.is_greedy,
+        };
+        let mut solver = (backend.start)(setup, &options.control);
         let lowering = cnf.write(&mut solver, &options.control)?;
         Ok(Self { solver, model, lowering, cost: None, equalities: HashMap::new() })
+    }
+
+    /// Searches for this many more conflicts. Not finishing is an error of the kind `Stopped`.
+    pub fn solve_for(&mut self, conflicts: i32) -> Result<Reply> {
+        self.solver.limit_conflicts(conflicts);
+        self.solve(&[])
     }
 
     fn with_cost<T>(

@@ -210,7 +210,7 @@ impl Listing<'_> {
     }
 
     fn board(&mut self, problem: &Problem, may_sample: bool) -> Result<Answer> {
-        let frame = match Frame::new(problem) {
+        let frame = match Frame::within_memory(problem)? {
             Ok(frame) => frame,
             Err(contradiction) => return Ok(direct::refuted(problem, &contradiction)),
         };

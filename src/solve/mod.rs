@@ -10,6 +10,7 @@ mod lex_first;
 mod most_queens;
 mod options;
 mod proof;
+mod race;
 
 use std::sync::LazyLock;
 
@@ -24,6 +25,7 @@ use crate::check::{Answer, Evidence, Outcome};
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::encode::Encoding;
 use crate::error::{Error, ErrorKind, Result};
+use crate::queens::Frame;
 use crate::search::Run;
 
 /// Finds one solution, or the best one, or that there is none. Every solution is checked.
@@ -44,6 +46,10 @@ pub fn solve<'s>(subject: impl Into<Subject<'s>>, options: &Options) -> Result<A
     let answer =
         if options.lex_first { lex_first::solve(subject, options) } else { dispatch(subject, options) };
     let mut answer = unknown_if_stopped(answer, options)?;
+    if let (Subject::Board(problem), Outcome::Infeasible, None) = (subject, &answer.outcome, &answer.reason) {
+        // Without presolve, nothing has yet named pins that clash.
+        answer.reason = Frame::new(problem).err().map(|clash| clash.describe(problem));
+    }
     if options.shard.is_some() && matches!(answer.outcome, Outcome::Infeasible) {
         answer.outcome = Outcome::Exhausted;
     }
@@ -117,22 +123,20 @@ impl Options {
 
     /// Compiles so that every solution is kept, unless the caller wants one of each class.
     fn compile<'s>(&self, subject: Subject<'s>) -> Result<Compiled<'s>> {
-        self.compile_with(subject, self.up_to_symmetry)
+        Compiled::new(subject, self.recipe(), &self.control)
     }
 
     /// Compiles for one solution. An optimum survives the breaking of symmetries, which helps prove it.
     fn compile_for_one<'s>(&self, subject: Subject<'s>) -> Result<Compiled<'s>> {
-        self.compile_with(subject, self.up_to_symmetry || subject.has_objective())
+        let break_symmetry = self.up_to_symmetry || subject.has_objective();
+        let may_be_greedy = engine::sat_backend(self).is_some();
+        Compiled::new(subject, Recipe { break_symmetry, may_be_greedy, ..self.recipe() }, &self.control)
     }
 
-    fn compile_with<'s>(&self, subject: Subject<'s>, break_symmetry: bool) -> Result<Compiled<'s>> {
+    fn recipe(&self) -> Recipe {
         // Shards must all cut the same formula, whatever their seeds.
         let shuffle = self.seed.filter(|_| self.shard.is_none());
-        Compiled::new(
-            subject,
-            Recipe { presolve: self.presolve, break_symmetry, shuffle, ..Recipe::default() },
-            &self.control,
-        )
+        Recipe { presolve: self.presolve, break_symmetry: self.up_to_symmetry, shuffle, ..Recipe::default() }
     }
 
     fn run(&self) -> Run {
@@ -178,7 +182,14 @@ impl Options {
 #[cfg(feature = "cli")]
 pub(crate) fn solve_timed(subject: Subject<'_>, options: &Options) -> Result<(Answer, f64)> {
     let options = &options.started(subject)?;
-    let compiled = options.formula_format(subject).map(|_| options.compile_for_one(subject)).transpose()?;
+    let compiled = options
+        .formula_format(subject)
+        .map(|_| match options.seed {
+            // A shuffle is to be a shuffle, with no helpful order laid over it.
+            Some(_) if !subject.has_objective() => options.compile(subject),
+            _ => options.compile_for_one(subject),
+        })
+        .transpose()?;
     let start = std::time::Instant::now();
     let answer =
         compiled.map_or_else(|| dispatch(subject, options), |compiled| formula::solve(&compiled, options));

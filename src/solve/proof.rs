@@ -61,7 +61,7 @@ fn prove(
         optimal => optimal.and_then(|answer| answer.solution().cloned()),
     };
     // Symmetries are left unbroken, so that the proof does not rest on them.
-    let compiled = options.compile_with(subject, false)?;
+    let compiled = Options { up_to_symmetry: false, ..options.clone() }.compile(subject)?;
     let optimum = best.as_ref().and_then(|best| best.objective());
     let clauses = clauses_beating(&compiled, optimum, options)?;
 

@@ -36,21 +36,24 @@ pub(crate) fn write_clauses(formula: &Clauses, comment: &str, out: &mut dyn Writ
 
 /// Names the variables of a solution, so that a model counter leaves the others out.
 fn write_shown(cnf: &Cnf<'_>, stream: &mut Stream<'_>) -> Result<()> {
-    const PER_LINE: usize = 20;
-    let shown = cnf.model.variables.shown().flat_map(|operand| match operand {
-        Operand::Lit(lit) => itertools::Either::Left([lit].into_iter()),
-        Operand::Int(int) => itertools::Either::Right(cnf.layout.integer(int).lits()),
-    });
-    for line in &shown.chunks(PER_LINE) {
+    let mut line = Vec::new();
+    let mut flush = |line: &mut Vec<Lit>| {
         stream.make_room()?;
         stream.push("c p show ");
-        for lit in line {
-            stream.push_signed(lit.to_dimacs().into());
-            stream.push(" ");
-        }
+        stream.push_literals(line);
         stream.push("0\n");
-    }
-    Ok(())
+        line.clear();
+        Ok(())
+    };
+    let mut show = |lit: Lit| {
+        line.push(lit);
+        if line.len() == 16 { flush(&mut line) } else { Ok(()) }
+    };
+    cnf.model.variables.shown().try_for_each(|operand| match operand {
+        Operand::Lit(lit) => show(lit),
+        Operand::Int(int) => cnf.layout.integer(int).lits().try_for_each(&mut show),
+    })?;
+    if line.is_empty() { Ok(()) } else { flush(&mut line) }
 }
 
 /// Writes each clause as a line, marked as hard for WCNF if `HARD`.
@@ -60,6 +63,13 @@ pub(super) struct ClauseLines<'a, 'w, const HARD: bool> {
 }
 
 impl<const HARD: bool> ClauseLines<'_, '_, HARD> {
+    #[inline(never)]
+    fn long_literals(&mut self, clause: &[Lit]) -> Result<()> {
+        clause
+            .chunks(16)
+            .try_for_each(|lits| self.stream.make_room().map(|()| self.stream.push_literals(lits)))
+    }
+
     #[inline(always)]
     fn start_line(&mut self) -> Result<()> {
         self.stream.make_room()?;
@@ -72,12 +82,10 @@ impl<const HARD: bool> Formula for ClauseLines<'_, '_, HARD> {
     #[inline(always)]
     fn add(&mut self, clause: &[Lit]) -> Result<()> {
         self.start_line()?;
-        for lit in clause {
-            if clause.len() > 16 {
-                self.stream.make_room()?;
-            }
-            self.stream.push_signed(lit.to_dimacs().into());
-            self.stream.push(" ");
+        if clause.len() <= 16 {
+            self.stream.push_literals(clause);
+        } else {
+            self.long_literals(clause)?;
         }
         self.stream.push("0\n");
         Ok(())
@@ -92,7 +100,10 @@ impl<const HARD: bool> Formula for ClauseLines<'_, '_, HARD> {
     /// In a long list, each literal is spelled once and then only copied.
     fn forbid_pairs(&mut self, lits: &[Lit]) -> Result<()> {
         if lits.len() <= 6 {
-            return lits.iter().array_combinations().try_for_each(|[&a, &b]| self.add(&[!a, !b]));
+            for (position, &a) in lits.iter().enumerate() {
+                lits[position + 1..].iter().try_for_each(|&b| self.add(&[!a, !b]))?;
+            }
+            return Ok(());
         }
         let spelled = lits.iter().map(|&lit| spell(!lit)).collect_vec();
         for (position, (first, first_len)) in spelled.iter().enumerate() {

@@ -64,9 +64,16 @@ fn rows(
     let mut is_empty = true;
     let mut send = |terms: BitTerms, relation: Relation, bound: i128| {
         is_empty = false;
-        match terms[..] {
-            [] => sink(&vec![(1, 0)], Relation::AtLeast, if relation.holds(0, bound) { 0 } else { 2 }),
-            _ => sink(&terms, relation, bound),
+        // clasp takes an equality that is out of reach for a true one, so it is written as plainly false.
+        let reach = |sign: i128| {
+            terms.iter().map(|term| term.0).filter(|weight| weight.signum() == sign).sum::<i128>()
+        };
+        if bound > reach(1) || relation == Relation::Exactly && bound < reach(-1) {
+            sink(&vec![(1, 0)], Relation::AtLeast, 2)
+        } else if terms.is_empty() {
+            sink(&vec![(1, 0)], Relation::AtLeast, 0)
+        } else {
+            sink(&terms, relation, bound)
         }
     };
     for integer in layout.integers().iter().filter(|integer| integer.min < integer.max) {

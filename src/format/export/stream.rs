@@ -5,11 +5,15 @@ use std::io::Write;
 
 use crate::control::Control;
 use crate::error::Result;
+use crate::model::Lit;
 
 /// Small enough to stay in the second-level cache.
 const FULL: usize = 64 << 10;
 /// How much may be pushed between two calls of [`Stream::make_room`].
 const ROOM: usize = 1024;
+
+/// Numbers below this fit a word.
+const SHORT: u64 = 100_000_000;
 
 pub(super) struct Stream<'w> {
     buffer: Box<[u8; FULL + ROOM]>,
@@ -55,13 +59,38 @@ impl<'w> Stream<'w> {
 
     #[inline(always)]
     pub fn push_number(&mut self, number: u64) {
-        if number >= 100_000_000 {
+        if number >= SHORT {
             return self.push_long(number);
         }
-        let digits = eight_digits(number);
-        let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
-        let text = (digits | 0x3030_3030_3030_3030) >> (8 * leading_zeros);
-        self.push_prefix(&text.to_le_bytes(), 8 - leading_zeros as usize);
+        let (text, len) = short_number(number as u32);
+        self.push_prefix(&text, len);
+    }
+
+    /// Pushes up to 16 literals, each with a space after it.
+    #[inline(always)]
+    pub fn push_literals(&mut self, lits: &[Lit]) {
+        if lits.iter().any(|lit| lit.index() + 1 >= SHORT as usize) {
+            return self.push_long_literals(lits);
+        }
+        // With a length of its own, the compiler need not reload `self.len` after every store.
+        let (window, mut len) = (&mut self.buffer[self.len..][..256], 0);
+        for lit in lits {
+            let (text, digits) = short_number(lit.index() as u32 + 1);
+            window[len] = b'-';
+            len += usize::from(!lit.is_positive());
+            window[len..][..8].copy_from_slice(&text);
+            window[len + digits] = b' ';
+            len += digits + 1;
+        }
+        self.len += len;
+    }
+
+    #[inline(never)]
+    fn push_long_literals(&mut self, lits: &[Lit]) {
+        for lit in lits {
+            self.push_signed(lit.to_dimacs().into());
+            self.push(" ");
+        }
     }
 
     #[inline(never)]
@@ -93,17 +122,26 @@ impl<'w> Stream<'w> {
     }
 }
 
-/// The decimal digits of a number below 10⁸, one in each byte, the first in the lowest.
-///
-/// Each step halves every lane of the word at once, dividing by a multiplication and a shift.
+/// Every number below 10,000 as four digits, the first in the lowest byte.
+static FOUR_DIGITS: [u32; 10_000] = {
+    let mut table = [0; 10_000];
+    let mut number = 0;
+    while number < 10_000 {
+        table[number as usize] =
+            (number / 1000) | (number / 100 % 10) << 8 | (number / 10 % 10) << 16 | (number % 10) << 24;
+        number += 1;
+    }
+    table
+};
+
+/// The text of a number below [`SHORT`], and its length.
 #[inline(always)]
-fn eight_digits(number: u64) -> u64 {
-    let high = u64::from(number as u32 / 10_000);
-    let fours = high | (number - high * 10_000) << 32;
-    let high = (fours * 5243) >> 19 & 0x0000_007f_0000_007f;
-    let twos = high | (fours - high * 100) << 16;
-    let high = (twos * 103) >> 10 & 0x000f_000f_000f_000f;
-    high | (twos - high * 10) << 8
+fn short_number(number: u32) -> ([u8; 8], usize) {
+    let [high, low] = [number / 10_000, number % 10_000].map(|half| u64::from(FOUR_DIGITS[half as usize]));
+    let digits = high | low << 32;
+    let leading_zeros = (digits | 1 << 56).trailing_zeros() / 8;
+    let text = (digits | u64::from_le_bytes([b'0'; 8])) >> (8 * leading_zeros);
+    (text.to_le_bytes(), 8 - leading_zeros as usize)
 }
 
 #[cfg(test)]

@@ -7,8 +7,9 @@ use crate::error::Result;
 ///
 /// It tries to drop a run of parts, which grows while that works and shrinks when it does not.
 pub(super) fn shrink(oracle: &Oracle<'_>, members: &mut Vec<usize>, so_far: &dyn Fn(&[usize])) -> Result<()> {
-    if let Some(clash) = oracle.outright_clash(members) {
-        *members = clash;
+    if let Some(core) = oracle.plain_core(members) {
+        *members = core;
+        so_far(members);
     }
     let total = members.len() as u64;
     // Those from `undecided` on are needed. Starting at the end keeps pins rather than other parts.

@@ -1,6 +1,7 @@
 //! Why a problem has no solution, or how much freedom its solutions have.
 
 mod conflict;
+mod cover;
 mod freedom;
 mod oracle;
 mod repair;

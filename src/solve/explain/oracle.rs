@@ -6,6 +6,7 @@
 use itertools::Itertools;
 
 use super::Part;
+use super::cover::sufficient_pins;
 use crate::board::{Problem, Square};
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::Subject;
@@ -14,7 +15,7 @@ use crate::error::Result;
 use crate::lang::Instance;
 use crate::model::{Label, Model};
 use crate::queens::{Contradiction, Frame, Reduced};
-use crate::solve::{Options, dispatch};
+use crate::solve::{Options, Solver, auto, dispatch};
 
 pub(super) struct Oracle<'a> {
     /// Sorted, so the pins come first. Other types refer to a part by its position here.
@@ -59,7 +60,15 @@ impl<'a> Oracle<'a> {
             Subject::Board(problem) if problem.is_maximizing() => {
                 return Ok(Frame::new(&self.board(problem, members)).is_ok());
             }
-            Subject::Board(problem) => dispatch((&self.board(problem, members)).into(), self.options)?,
+            Subject::Board(problem) => {
+                let board = self.board(problem, members);
+                // With many pins gone, the formula of a chosen solver would be too large to build.
+                let is_large = board.n().saturating_sub(board.pins().len() as u32) >= auto::LARGE;
+                dispatch(
+                    (&board).into(),
+                    &if is_large { self.options.clone().solver(Solver::Auto) } else { self.options.clone() },
+                )?
+            }
             subject => {
                 let parts = self.parts_at(members);
                 let model = self.model.filtered(|label| {
@@ -84,10 +93,15 @@ impl<'a> Oracle<'a> {
         })
     }
 
-    /// The one or two of `members` that clash outright, if some do.
-    pub fn outright_clash(&self, members: &[usize]) -> Option<Vec<usize>> {
+    /// Fewer of the unsolvable `members` that are plainly unsolvable too, if there are such.
+    pub fn plain_core(&self, members: &[usize]) -> Option<Vec<usize>> {
         let Subject::Board(problem) = self.subject else { return None };
-        let clash = match Frame::new(&self.board(problem, members)).err()? {
+        let board = self.board(problem, members);
+        let Err(contradiction) = Frame::new(&board) else {
+            let pins = sufficient_pins(&board)?.into_iter().map(|position| members[position]);
+            return Some(pins.chain(members[board.pins().len()..].iter().copied()).collect());
+        };
+        let clash = match contradiction {
             Contradiction::PinsAttack(a, b, _) => [Part::Pin(a), Part::Pin(b)],
             Contradiction::PinBlocked(pin) => [Part::Pin(pin), Part::Blocked(pin)],
             Contradiction::PinExcluded(pin, diagonal) => [Part::Pin(pin), Part::Diagonal(diagonal)],

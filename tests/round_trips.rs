@@ -1,0 +1,119 @@
+//! Export, a real outside solver, and decode. `.ci/run` installs the solvers; without one, its test fails.
+
+mod common;
+
+use common::{NAUCK, Sandbox, columns};
+use queenc::Amo;
+
+/// Exports `problem` to `file`, runs `solver` on it, and decodes what it saved or else printed.
+fn round_trip(problem: &str, file: &str, solver: &str) -> common::Ran {
+    let sandbox = Sandbox::new();
+    sandbox.run(&format!("export {problem} -o {file}")).exits(0);
+    let printed = sandbox.outside(solver).stdout;
+    if !sandbox.path("answer").exists() {
+        sandbox.write("answer", &printed);
+    }
+    sandbox.run(&format!("decode {file} answer --json"))
+}
+
+fn assert_decides(file: &str, solver: &str) {
+    for options in ["", "--presolve", "--numbering column", "--presolve --numbering column"] {
+        let nauck = round_trip(&format!("8 --pin b4 --pin d5 {options}"), file, solver).exits(0).json();
+        assert!(NAUCK.iter().any(|board| columns(&nauck) == board), "{solver} {options}");
+        round_trip(&format!("1 {options}"), file, solver).exits(0);
+        for unsolvable in ["6 --pin 1,1", "8 --pin a1 --pin b2", "2"] {
+            assert_eq!(
+                round_trip(&format!("{unsolvable} {options}"), file, solver).exits(1).json()["evidence"],
+                "claimed"
+            );
+        }
+    }
+    assert_eq!(columns(&round_trip("queens-permutation -D n=6", file, solver).exits(0).json()).len(), 6);
+}
+
+fn assert_optimises(file: &str, solver: &str) {
+    for (problem, optimum) in [
+        ("6 --pin 1,1 --maximize", 5),
+        ("6 --pin 1,1 --maximize --presolve", 5),
+        ("domination -D n=5", 3),
+        ("peaceable -D n=4", 2),
+    ] {
+        let best = round_trip(problem, file, solver).exits(0).json();
+        assert!(best["status"] == "optimal" && best["objective"] == optimum, "{solver} on {problem}: {best}");
+    }
+}
+
+#[test]
+#[ignore = "needs cadical, minisat, picosat and cryptominisat5"]
+fn sat_solvers() {
+    for solver in ["cadical q.cnf", "minisat q.cnf answer", "picosat q.cnf", "cryptominisat5 q.cnf"] {
+        assert_decides("q.cnf", solver);
+    }
+    for amo in Amo::ALL {
+        round_trip(&format!("20 --amo {amo}"), "q.cnf", "cadical q.cnf").exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs glpsol and cbc"]
+fn integer_programming_solvers() {
+    let solvers = [
+        ("q.lp", "glpsol --lp q.lp -w answer"),
+        ("q.lp", "glpsol --lp q.lp -o answer"),
+        ("q.mps", "glpsol --freemps q.mps -w answer"),
+        ("q.lp", "cbc q.lp solve solution answer"),
+        ("q.mps", "cbc q.mps solve solution answer"),
+    ];
+    for (file, solver) in solvers {
+        assert_decides(file, solver);
+        assert_optimises(file, solver);
+    }
+}
+
+#[test]
+#[ignore = "needs cbc"]
+fn a_long_header_does_not_upset_cbc() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate completion 20000 --queens 19980 -o pins.toml").exits(0);
+    sandbox.run("solve pins.toml --solver-cmd 'cbc {lp} solve solution {answer}'").exits(0);
+}
+
+#[test]
+#[ignore = "needs clasp"]
+fn pseudo_boolean_solvers() {
+    assert_decides("q.opb", "clasp q.opb");
+    assert_optimises("q.opb", "clasp q.opb");
+}
+
+#[test]
+#[ignore = "needs rc2.py from PySAT"]
+fn maxsat_solvers() {
+    assert_optimises("q.wcnf", "rc2.py -vv q.wcnf");
+    assert_optimises("q.wcnf", "rc2.py -vv --vnew q.wcnf");
+    round_trip("8 --pin a1 --pin b2 --maximize", "q.wcnf", "rc2.py -vv q.wcnf").exits(1);
+}
+
+#[test]
+#[ignore = "needs rate"]
+fn an_outside_checker_accepts_proofs_and_rejects_a_truncated_one() {
+    let sandbox = Sandbox::new();
+    let problems = [
+        "2",
+        "8 --pin a1 --pin b2",
+        "6 --pin 1,1",
+        "8 --pin 1,1 --pin 2,3 --maximize",
+        "domination -D n=6",
+        "8 --pin 1,1 --pin 2,3 --no-presolve",
+    ];
+    for problem in problems {
+        assert_eq!(
+            sandbox.run(&format!("solve {problem} --proof p.drat --json")).json()["evidence"],
+            "proof"
+        );
+        sandbox.outside("rate --skip-unit-deletions p.drat.cnf p.drat").exits(0).prints("s VERIFIED");
+    }
+    let proof = sandbox.read("p.drat");
+    let start: Vec<&str> = proof.lines().take(proof.lines().count() / 4).chain(["0\n"]).collect();
+    sandbox.write("cut.drat", &start.join("\n"));
+    sandbox.outside("rate --skip-unit-deletions p.drat.cnf cut.drat").exits(1).prints("s NOT VERIFIED");
+}

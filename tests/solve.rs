@@ -1,0 +1,344 @@
+//! `solve`, `count`, `verify`, `explain` and `generate`, through the real program.
+
+mod common;
+
+use std::time::{Duration, Instant};
+
+use common::{NAUCK, Sandbox, columns, run};
+use itertools::{Itertools, iproduct};
+use queenc::Amo;
+use serde_json::json;
+
+const COMPLETE: [&str; 5] = ["auto", "cadical", "varisat", "microlp", "backtrack"];
+
+#[test]
+fn the_first_command_of_the_readme_draws_a_board_that_reads_back() {
+    let sandbox = Sandbox::new();
+    let solved =
+        sandbox.run("solve 8 --pin b4 --pin d5 --solver cadical").exits(0).prints("a  b  c").prints("[Q]");
+    sandbox.feed("verify - --against 8 --pin b4 --pin d5", &solved.stdout).exits(0).prints("valid: 8 queens");
+}
+
+#[test]
+fn every_solver_finds_both_of_naucks_boards() {
+    for (solver, presolve) in iproduct!(COMPLETE, ["--presolve", "--no-presolve"]) {
+        let answers =
+            run(&format!("solve 8 --pin b4 --pin 4,4 --pin b4 --all --json --solver {solver} {presolve}"))
+                .exits(0)
+                .json_lines();
+        assert_eq!(answers.iter().map(columns).sorted().collect_vec(), NAUCK, "{solver}");
+        assert!(answers.iter().all(|answer| answer["status"] == "solved"
+            && answer["evidence"] == "checked"
+            && answer["n"] == 8));
+    }
+}
+
+#[test]
+fn every_encoding_gives_92_different_boards() {
+    let encoded =
+        iproduct!(["cadical", "varisat"], Amo::ALL).map(|(solver, amo)| format!("{solver} --amo {amo}"));
+    for solver in encoded.chain(["microlp", "backtrack"].map(String::from)) {
+        let boards = run(&format!("solve 8 --all --json --solver {solver}"))
+            .exits(0)
+            .json_lines()
+            .iter()
+            .map(columns)
+            .collect_vec();
+        assert_eq!((boards.len(), boards.iter().unique().count()), (92, 92), "{solver}");
+    }
+}
+
+#[test]
+fn a_limit_lists_that_many_different_boards() {
+    for n in [8, 300] {
+        let boards = run(&format!("solve {n} --limit 5 --json")).exits(0).json_lines();
+        assert_eq!(boards.iter().map(columns).unique().count(), 5);
+    }
+    assert_eq!(run("solve 8 --all --unique --json").exits(0).json_lines().len(), 12);
+    assert_eq!(run("solve 3 --all --json").exits(1).stdout, "");
+}
+
+#[test]
+fn the_smallest_and_the_fully_pinned_boards_work() {
+    for solver in COMPLETE {
+        assert_eq!(
+            run(&format!("solve 1 --json --solver {solver}")).exits(0).json()["queens"],
+            json!([[1, 1]])
+        );
+        assert_eq!(run(&format!("solve 2 --json --solver {solver}")).exits(1).json()["status"], "infeasible");
+        run(&format!("solve 4 --pin 1,2 --pin 2,4 --pin 3,1 --pin 4,3 --solver {solver}")).exits(0);
+    }
+}
+
+#[test]
+fn the_published_optima_are_reached() {
+    let table = [
+        ("2", 1),
+        ("3", 2),
+        ("3 --pin 2,2", 1),
+        ("4 --pin 1,1", 3),
+        ("6 --pin 1,1", 5),
+        ("6 --pin 1,6 --pin 4,4 --pin 6,3", 5),
+        ("8 --pin 1,1 --pin 2,3", 7),
+        ("8 --pin 1,1 --pin 2,3 --pin 3,5 --pin 4,2 --pin 5,4", 5),
+    ];
+    for ((problem, optimum), solver) in iproduct!(table, COMPLETE) {
+        let answer = run(&format!("solve {problem} --maximize --json --solver {solver}")).exits(0).json();
+        assert_eq!(
+            (&answer["status"], &answer["objective"]),
+            (&json!("optimal"), &json!(optimum)),
+            "{problem} {solver}"
+        );
+        assert_eq!(columns(&answer).len(), optimum);
+    }
+}
+
+#[test]
+fn the_published_first_solutions_are_reached() {
+    for solver in COMPLETE {
+        let first = run(&format!("solve 12 --lex-first --json --solver {solver}")).exits(0).json();
+        assert_eq!(columns(&first), [1, 3, 5, 8, 10, 12, 6, 11, 2, 7, 9, 4], "{solver}");
+    }
+    let first = run("solve 20 --lex-first --json").exits(0).json();
+    assert_eq!(columns(&first), [1, 3, 5, 2, 4, 13, 15, 12, 18, 20, 17, 9, 16, 19, 8, 10, 7, 14, 6, 11]);
+}
+
+#[test]
+fn bad_input_is_named() {
+    let cases = [
+        ("solve 8 --pin 9,1", "9,1"),
+        ("solve 8 --pin i4", "i4"),
+        ("solve 8 --pin 0,3", "--base 0"),
+        ("solve 8 --block queen", "queen"),
+        ("solve 0", "size 0"),
+        ("solve -3", "size -3"),
+        ("solve 99999999999", "limit"),
+        ("solve dominaton", "domination"),
+        ("solve 8 --amo best", "bimander"),
+        ("solve 8 --solver kissat", "varisat"),
+        ("solve 8 --time-limit -1", "seconds"),
+        ("solve 8 -D n=3", "model"),
+        ("solve 8 -o board.png", ".svg"),
+        ("solve 8 --all -o boards.fen", ".json"),
+        ("solve 8 --all --solver tabu", "cadical"),
+        ("solve 7 --start 1,1,2,3,4,5,6", "1"),
+        ("solve 7 --trace --solver cadical", "tabu"),
+        ("solve 6 --proof p.drat --solver cadical", "varisat"),
+        ("solve 3000 --amo pairwise", "clauses"),
+        ("solve 100000 --solver cadical", "limit"),
+        ("solve 8 --solver-cmd kissat", "{cnf}"),
+        ("solve 8 --solver-cmd 'no-such-solver {cnf}'", "no-such-solver"),
+        ("count 8 --shard 0/4", "I/N"),
+    ];
+    for (arguments, named) in cases {
+        let sandbox = Sandbox::new();
+        assert_eq!(sandbox.run(arguments).exits(2).complains(named).stdout, "");
+        assert_eq!(sandbox.files(), [""; 0], "{arguments}");
+    }
+}
+
+#[test]
+fn clashing_pins_are_a_problem_without_a_solution() {
+    for options in ["", "--no-presolve", "--maximize", "--solver microlp --no-presolve"] {
+        run(&format!("solve 8 --pin a1 --pin 1,8 {options}")).exits(1).prints("1,8 and a1 attack each other");
+        run(&format!("solve 8 --pin c2 --block c2 {options}")).exits(1).prints("c2 is on a blocked square");
+    }
+}
+
+#[test]
+fn an_incomplete_method_never_says_no() {
+    for (solver, problem) in
+        iproduct!(["construct", "min-conflicts", "tabu"], ["3", "6 --pin 1,1", "8 --pin 1,1 --pin 2,3"])
+    {
+        assert_eq!(
+            run(&format!("solve {problem} --solver {solver} --json")).exits(3).json()["status"],
+            "unknown"
+        );
+    }
+}
+
+#[test]
+fn auto_names_the_method_that_answered() {
+    assert_eq!(run("solve 1000 --json").json()["solver"], "construct");
+    assert_eq!(run("solve 1000 --pin 1,1 --pin 500,7 --json").json()["solver"], "min-conflicts");
+}
+
+#[test]
+fn a_time_limit_ends_every_solver_with_unknown() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate diagonals 60 --diagonals 58 -o hard.toml").exits(0);
+    let solves = ["auto", "cadical", "varisat", "microlp", "backtrack"]
+        .map(|solver| format!("solve hard.toml --solver {solver}"));
+    let others = [
+        "solve 400 --solver microlp",
+        "solve 8 --solver-cmd 'sh -c \"sleep 600\" {cnf}'",
+        "count 30",
+        "explain hard.toml",
+    ];
+    for command in solves.iter().map(String::as_str).chain(others) {
+        let answer = sandbox.run(&format!("{command} --time-limit 0.2 --json")).exits(3).json();
+        assert_eq!((&answer["status"], &answer["count"]), (&json!("unknown"), &json!(null)), "{command}");
+    }
+    assert!(
+        sandbox
+            .run("solve 30 --all --json --time-limit 0.2")
+            .exits(3)
+            .json_lines()
+            .iter()
+            .all(|line| columns(line).len() == 30)
+    );
+    assert_eq!(sandbox.files(), ["hard.toml"]);
+}
+
+#[test]
+fn the_library_stops_its_solvers_without_help() {
+    let hard = queenc::generate::diagonals(60, 58, 0).unwrap();
+    for solver in ["auto", "cadical", "varisat", "backtrack"] {
+        let options =
+            queenc::Options::new().solver(solver.parse().unwrap()).time_limit(Duration::from_millis(100));
+        let start = Instant::now();
+        assert_eq!(
+            queenc::solve(&hard, &options).unwrap().outcome().name(),
+            "unknown",
+            "{solver} after {:?}",
+            start.elapsed()
+        );
+    }
+}
+
+#[test]
+fn one_thread_and_a_seed_repeat_their_answer() {
+    for solver in ["auto", "cadical", "varisat", "microlp", "min-conflicts", "tabu", "backtrack"] {
+        let board = |seed| {
+            run(&format!("solve 14 --pin 1,3 --threads 1 --seed {seed} --solver {solver} --json"))
+                .exits(0)
+                .stdout
+        };
+        assert_eq!(board(7), board(7), "{solver}");
+    }
+}
+
+#[test]
+fn the_trace_follows_the_teaching_example() {
+    let traced = run("solve 7 --solver tabu --start 4,5,3,6,7,1,2 --trace").exits(0);
+    for board in
+        ["2 5 3 6 7 1 4", "2 6 3 5 7 1 4", "3 6 2 5 7 1 4", "3 6 2 7 5 1 4", "3 6 2 7 4 1 5", "2 6 3 7 4 1 5"]
+    {
+        assert!(traced.stdout.contains(board), "{board}");
+    }
+}
+
+#[test]
+fn saved_boards_verify() {
+    let sandbox = Sandbox::new();
+    for file in ["b.txt", "b.json", "b.csv", "b.fen"] {
+        sandbox.run(&format!("solve 8 --pin b4 -o {file}")).exits(0);
+        sandbox.run(&format!("verify {file} --against 8 --pin b4")).exits(0);
+        sandbox.run(&format!("verify {file} --against 8 --block b4")).exits(1).prints("is a blocked square");
+    }
+    sandbox.run("solve 300000").exits(0).complains("-o board.txt");
+    sandbox.run("solve 300000 --solver min-conflicts -o large.txt").exits(0);
+    sandbox.run("verify large.txt").exits(0).prints("300000 queens");
+    let kept = sandbox.read("b.txt");
+    sandbox.run("solve 3 -o b.txt").exits(1);
+    sandbox.run("solve b.txt -o b.txt").exits(2);
+    assert_eq!(sandbox.read("b.txt"), kept);
+}
+
+#[test]
+fn verify_names_attacks_and_counts_them_all() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .feed("verify -", "1 2 3 4 5 6 7 8")
+        .exits(1)
+        .prints("1,1 and 2,2 attack each other on the diagonal")
+        .prints("7 faults");
+    sandbox.feed("verify -", "Q...\n....\n.Q..\n....\n").exits(1).prints("--partial");
+    sandbox.feed("verify - --partial", "Q...\n....\n.Q..\n....\n").exits(0).prints("2 queens");
+    sandbox.feed("verify - --against toroidal -D n=4", "2 4 1 3").exits(1);
+    sandbox.feed("verify - --against toroidal -D n=5", "1 3 5 2 4").exits(0);
+}
+
+#[test]
+fn counts_match_the_published_ones() {
+    for solver in ["auto", "cadical", "varisat"] {
+        assert_eq!(run(&format!("count 9 --solver {solver}")).exits(0).stdout, "352\n");
+        assert_eq!(run(&format!("count 9 --unique --json --solver {solver}")).exits(0).json()["count"], 46);
+        assert_eq!(run(&format!("count 3 --json --solver {solver}")).exits(0).json()["count"], 0);
+    }
+}
+
+#[test]
+fn explain_gives_a_minimal_conflict_and_a_repair() {
+    let conflict = run("explain 8 --pin 1,1 --pin 2,3 --pin 8,4 --json").exits(0).json();
+    assert_eq!((&conflict["pins"], &conflict["minimal"]), (&json!([[1, 1], [2, 3]]), &json!(true)));
+    assert_eq!(columns(&conflict["repair"]).len(), 8);
+    run("explain 8 --pin a8 --pin c7 --pin 8,4").exits(0).prints("a8 c7").prints("The fewest to lift is 1");
+    run("explain 8 --pin 1,1 --pin 2,3 --pin 3,5 --pin 4,2 --pin 5,4").exits(0);
+    run("explain 4 --block 1,2 --block 1,3").exits(0).prints("2 blocked squares");
+    run("explain 4 --pin 2,2").exits(0).prints("has no free square");
+    let rules = run("explain toroidal -D n=4 --json").exits(0).json();
+    assert!(!rules["constraints"].as_array().unwrap().is_empty());
+}
+
+#[test]
+fn explain_maps_a_solvable_problem() {
+    let freedom = run("explain 8 --pin b4 --pin d5 --json").exits(0).json();
+    assert_eq!((&freedom["unique"], &freedom["always"]), (&json!(false), &json!([[1, 5], [4, 4], [5, 2]])));
+    assert_eq!(freedom["sometimes"].as_array().unwrap().len(), 10);
+    run("explain 4 --pin 1,2").exits(0).prints("is unique");
+}
+
+#[test]
+fn a_proof_is_written_only_for_a_refutation() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 8 --proof none.drat").exits(0);
+    assert_eq!(sandbox.files(), [""; 0]);
+    for (problem, code) in [
+        ("6 --pin 1,1", 1),
+        ("6 --pin 1,1 --no-presolve", 1),
+        ("6 --pin 1,1 --maximize", 0),
+        ("8 --pin a1 --pin b2", 1),
+        ("2", 1),
+    ] {
+        assert_eq!(
+            sandbox.run(&format!("solve {problem} --proof p.drat --json")).exits(code).json()["evidence"],
+            "proof"
+        );
+        assert!(sandbox.read("p.drat").ends_with("0\n") && sandbox.read("p.drat.cnf").contains("p cnf"));
+    }
+}
+
+#[test]
+fn generated_problems_are_repeatable_and_solvable_where_promised() {
+    let sandbox = Sandbox::new();
+    for kind in ["completion 200 --queens 150", "blocked 12 --squares 40", "diagonals 12 --diagonals 4"] {
+        let problem = sandbox.run(&format!("generate {kind} --seed 3")).exits(0).stdout;
+        assert_eq!(problem, sandbox.run(&format!("generate {kind} --seed 3")).stdout);
+        assert_ne!(problem, sandbox.run(&format!("generate {kind} --seed 4")).stdout);
+        sandbox.feed("solve -", &problem).exits(0);
+    }
+}
+
+#[test]
+fn every_command_documents_itself() {
+    for command in [
+        "solve",
+        "export",
+        "decode",
+        "verify",
+        "compare",
+        "count",
+        "explain",
+        "generate",
+        "merge",
+        "models",
+        "completions",
+        "man",
+    ] {
+        run(&format!("{command} --help")).exits(0).prints("Example");
+        run("man").exits(0).prints(command);
+    }
+    run("completions bash").exits(0).prints("--time-limit");
+    run("models").exits(0).prints("peaceable");
+}
