@@ -33,7 +33,7 @@ fn explain_against_solve() {
     let mut files = Vec::new();
     for pins in [6, 7, 8, 10, 12] {
         let unsolvable = (1..).filter_map(|seed| {
-            let problem = queenc::generate::completion(16, pins, false, seed).ok()?;
+            let problem = queenc::generate::random_pins(16, pins, seed).ok()?;
             let file = folder.path().join(format!("{pins}-{seed}.toml"));
             std::fs::write(&file, problem.to_toml()).expect("a temporary file");
             (measure(queenc(["solve"]).arg(&file), &[0, 1]).code == 1).then_some(file)

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use crate::error::{Error, ErrorKind};
 
-/// Stops running work, at a deadline or from another thread. Clones control the same work.
+/// Stops running work, at a deadline or from another thread. Cancelling a clone cancels them all.
 ///
 /// Stopping is cooperative; [`Solver`](crate::Solver) says how promptly each solver obeys.
 ///

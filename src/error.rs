@@ -29,8 +29,8 @@ pub enum ErrorKind {
     TooLarge,
     /// An outside answer is well formed, but breaks its problem.
     Invalid,
-    /// Output could not be written.
-    Write(io::ErrorKind),
+    /// Output, a temporary file or a child process failed. Unreadable input is [`Self::Input`].
+    Io(io::ErrorKind),
     /// A solver crashed, or gave an answer or a proof that failed its check.
     Solver,
     /// Work that has no partial result, such as an export, was cancelled or ran out of time.
@@ -77,10 +77,9 @@ impl Error {
     }
 }
 
-/// A bare I/O error is a failed write; readers use `Error::unreadable`, which names the file.
 impl From<io::Error> for Error {
     fn from(cause: io::Error) -> Self {
-        Self::new(ErrorKind::Write(cause.kind()), cause)
+        Self::new(ErrorKind::Io(cause.kind()), cause)
     }
 }
 

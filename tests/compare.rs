@@ -72,6 +72,7 @@ fn verdicts_that_disagree_fail_loudly() {
 fn an_outside_solver_is_never_taken_at_its_word() {
     let claim = run(&format!("solve 6 --json {}", stand_in("echo s UNSATISFIABLE"))).exits(1).json();
     assert_eq!(claim["evidence"], "claimed");
+    run(&format!("solve 6 {}", stand_in("echo s UNSATISFIABLE; exit 1"))).exits(4);
     run(&format!("solve 4 {}", stand_in("echo s SATISFIABLE; echo v 1 2 3 4 0")))
         .exits(4)
         .complains("attack");

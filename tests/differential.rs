@@ -60,9 +60,7 @@ fn assert_agrees(problem: &Problem, options: &Options, expected: &[Vec<Square>],
 fn embedded_solvers_agree_with_brute_force() {
     for (mut rng, problem) in cases(250) {
         let expected = brute_force(&problem);
-        let complete = Solver::ALL
-            .iter()
-            .filter(|&&solver| solver.is_complete() && (solver != Solver::Highs || cfg!(feature = "highs")));
+        let complete = Solver::ALL.iter().filter(|&&solver| solver.is_complete() && solver.is_built_in());
         for (&solver, presolve) in complete.cartesian_product([true, false]) {
             let mut options = Options::new().solver(solver).presolve(presolve);
             if matches!(solver, Solver::Cadical | Solver::Varisat) {

@@ -209,3 +209,32 @@ fn a_closed_pipe_ends_the_program_quietly() {
         assert_eq!(common::Ran::from(child.wait_with_output().unwrap()).exits(0).stderr, "");
     }
 }
+
+#[test]
+fn a_closed_pipe_changes_no_verdict_and_loses_no_file() {
+    let sandbox = Sandbox::new();
+    for (arguments, code) in [
+        ("solve 3", 1),
+        ("export 200 --map map.csv", 0),
+        ("export 200 -o q.cnf --map -", 0),
+        ("solve 300 --trace -o q.txt", 0),
+    ] {
+        let (_, closed) = std::io::pipe().map(|(reader, writer)| (drop(reader), writer)).unwrap();
+        assert_eq!(
+            sandbox.command(arguments).stdout(closed).output().unwrap().status.code(),
+            Some(code),
+            "{arguments}"
+        );
+    }
+    assert_eq!(sandbox.files(), ["map.csv", "q.cnf", "q.txt"]);
+}
+
+#[test]
+fn a_stalled_pipe_does_not_outlast_the_time_limit() {
+    let (_unread, writer) = std::io::pipe().unwrap();
+    let sandbox = Sandbox::new();
+    assert_eq!(
+        sandbox.command("solve 14 --all --time-limit 0.3").stdout(writer).output().unwrap().status.code(),
+        Some(3)
+    );
+}

@@ -342,3 +342,82 @@ fn every_command_documents_itself() {
     run("completions bash").exits(0).prints("--time-limit");
     run("models").exits(0).prints("peaceable");
 }
+
+#[test]
+fn numbers_that_floating_point_would_round_are_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "large.qc",
+        "var x[1..4]: bool
+         constraint c: 10000005*x[1] + 10000001*x[2] + 10000007*x[3] + 10000004*x[4] <= 20000012
+         maximize 10000007*x[1] + 10000002*x[2] + 10000005*x[3] + 3*x[4]",
+    );
+    assert_eq!(sandbox.run("solve large.qc --json").exits(0).json()["objective"], 20_000_012);
+    sandbox.run("solve large.qc --solver microlp").exits(2).complains("SAT solver");
+    sandbox.run("export large.qc --format lp").exits(0).complains("round");
+}
+
+#[test]
+fn what_would_lose_or_misread_something_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve peaceable -D n=4 -o armies.fen").exits(2).complains("one army");
+    sandbox.run("count 8 -o count.csv").exits(2).complains(".json");
+    sandbox.run("solve 8 --all --shard 1/2").exits(2);
+    sandbox.run("solve 8 --pin a1 --pin b2 --solver-cmd 'no-such-solver {cnf}'").exits(2);
+    for table in ["row,col,knd\n5,2,pin\n4,4,blocked", "row,col,value\n5,2,1\n1,1,0"] {
+        sandbox.feed("solve 8 --pins -", table).exits(2).complains("kind");
+    }
+    sandbox.write("kept.svg", "kept");
+    sandbox.run("explain 8 --time-limit 0 -o kept.svg").exits(3);
+    assert_eq!((sandbox.files().len(), sandbox.read("kept.svg")), (1, "kept".to_owned()));
+}
+
+#[test]
+fn a_large_board_with_few_open_rows_is_cheap_to_order_and_explain() {
+    let sandbox = Sandbox::new();
+    sandbox.run("generate completion 40000 --queens 39990 -o pins.toml").exits(0);
+    sandbox.run("solve pins.toml --lex-first").exits(0);
+
+    let unsolvable = (0..)
+        .map(|seed| queenc::generate::random_pins(400, 392, seed).unwrap())
+        .find(|problem| !is_solvable(problem))
+        .unwrap();
+    let queenc::Explanation::Conflict(conflict) =
+        queenc::explain(&unsolvable, &queenc::Options::new()).unwrap()
+    else {
+        panic!()
+    };
+    let pins = conflict
+        .parts
+        .iter()
+        .map(|part| if let queenc::Part::Pin(pin) = part { *pin } else { panic!() })
+        .collect_vec();
+    let with = |pins: &[queenc::Square]| queenc::Problem::new(400).unwrap().with_pins(pins.to_vec()).unwrap();
+    let by_sat =
+        queenc::solve(&with(&pins), &queenc::Options::new().solver(queenc::Solver::Cadical)).unwrap();
+    assert!(conflict.is_minimal && by_sat.outcome().name() == "infeasible");
+    assert!(
+        (0..pins.len())
+            .step_by(9)
+            .all(|spared| is_solvable(&with(&[&pins[..spared], &pins[spared + 1..]].concat())))
+    );
+}
+
+fn is_solvable(problem: &queenc::Problem) -> bool {
+    queenc::solve(problem, &queenc::Options::new()).unwrap().solution().is_some()
+}
+
+#[test]
+fn roomy_boards_in_the_greedy_order_are_solved_by_sat() {
+    for (solver, seed) in iproduct!(["cadical", "varisat"], ["", "--seed 5"]) {
+        assert_eq!(
+            columns(
+                &run(&format!("solve 90 --pin 1,1 --block 2,3 --solver {solver} {seed} --json"))
+                    .exits(0)
+                    .json()
+            )
+            .len(),
+            90
+        );
+    }
+}

@@ -25,7 +25,6 @@ pub(crate) fn highs(_: &Model, _: &Control) -> Result<Reply> {
     Err(without_highs())
 }
 
-#[cfg(any(feature = "cli", not(feature = "highs")))]
 pub(crate) fn without_highs() -> Error {
     Error::input(
         "this queenc was built without HiGHS; build it with `--features highs`, or use `--solver microlp`",

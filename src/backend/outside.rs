@@ -14,6 +14,7 @@ use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::format::answer::{Claim, Verdict};
 use crate::format::export::{Export, Format};
+use crate::lower::Program;
 use crate::model::{Array, Assignment, Domain, Model};
 use crate::os;
 
@@ -74,7 +75,6 @@ impl OutsideSolver {
     }
 
     /// Refuses a program that is not there to run.
-    #[cfg(feature = "cli")]
     pub(crate) fn require_present(&self) -> Result<()> {
         let program = Path::new(&self.words[0]);
         let on_path = std::env::var_os("PATH")
@@ -93,6 +93,9 @@ impl OutsideSolver {
         encoding: Encoding,
         control: &Control,
     ) -> Result<Reply> {
+        if self.format.names_columns() {
+            Program::new(model)?.require_small_numbers()?;
+        }
         let folder = os::Scratch::folder()?;
         let path = |name: &str| folder.path().join(name);
         let input = path(&format!("problem.{}", self.format.extension()));
@@ -117,11 +120,21 @@ impl OutsideSolver {
             |name: &str| String::from_utf8_lossy(&fs::read(path(name)).unwrap_or_default()).into_owned();
         let answer =
             Some(read("answer")).filter(|text| !text.trim().is_empty()).unwrap_or_else(|| read("stdout"));
+        let said = || match last_lines(&read("stdout")).chain(last_lines(&read("stderr"))).join("") {
+            lines if lines.is_empty() => "; it printed nothing".to_owned(),
+            lines => format!("; its last lines were:{lines}"),
+        };
         let understood = || {
             if status.code().is_none() {
                 return Err(Error::solver("it crashed"));
             }
             let claim = Claim::parse(&answer, self.format)?;
+            // These are the statuses of success, and of the competitions' three verdicts.
+            if !matches!(status.code(), Some(0 | 10 | 20 | 30))
+                && matches!(claim.verdict, Verdict::Infeasible | Verdict::Optimal)
+            {
+                return Err(Error::solver("it failed, so its claim counts for nothing"));
+            }
             let arrays = claim.arrays(&manifest, BufReader::new(File::open(&input)?));
             let arrays = if claim.verdict == Verdict::Unknown { arrays.unwrap_or(None) } else { arrays? };
             let found = arrays.map(|arrays| assignment(model, arrays));
@@ -129,17 +142,13 @@ impl OutsideSolver {
                 (Verdict::Infeasible, _) => Reply::Infeasible,
                 (Verdict::Optimal, Some(best)) => Reply::Solved(best),
                 (Verdict::Feasible, Some(found)) if model.objective().is_none() => Reply::Solved(found),
-                (_, found) => Reply::GaveUp(format!("{} gave no verdict", self.name()), found),
+                (_, found) => {
+                    Reply::GaveUp(format!("`{}` ({status}) gave no verdict{}", self.name(), said()), found)
+                }
             })
         };
         understood().map_err(|fault: Error| {
-            let last_lines = last_lines(&read("stdout")).chain(last_lines(&read("stderr"))).join("");
-            let said = if last_lines.is_empty() {
-                "; it printed nothing".to_owned()
-            } else {
-                format!("; its last lines were:{last_lines}")
-            };
-            Error::solver(format!("`{}` ({status}) gave no usable answer: {fault}{said}", self.name()))
+            Error::solver(format!("`{}` ({status}) gave no usable answer: {fault}{}", self.name(), said()))
         })
     }
 }

@@ -17,7 +17,8 @@ pub enum Outcome {
     Infeasible,
     /// A limit was reached or an incomplete method gave up; this is the best solution so far.
     Unknown(Option<Solution>),
-    /// This shard holds no solution. Others may.
+    /// A shard or a listing came to its end with no further solution. Only the command line sees it.
+    #[doc(hidden)]
     Exhausted,
 }
 

@@ -60,7 +60,7 @@ pub(super) struct EncodingArgs {
 impl EncodingArgs {
     pub fn encoding(&self) -> Encoding {
         let Self { amo, diagonal_amo, group_size, card, pb, int } = *self;
-        Encoding { amo, diagonal_amo, group_size, card, pb, int }
+        Encoding { amo, diagonal_amo, group_size, card, pb, int, ..Encoding::new() }
     }
 }
 
@@ -109,6 +109,13 @@ pub(super) struct SolverArgs {
 
 impl SolverArgs {
     pub fn options(&self, control: Control) -> Options {
+        let takes_clauses = matches!(self.solver, Solver::Auto | Solver::Cadical | Solver::Varisat);
+        if !takes_clauses && self.encoding.encoding() != Encoding::new() {
+            super::note(format!(
+                "note: {} takes no clauses, so the choice of encoding changes nothing",
+                self.solver
+            ));
+        }
         Options {
             solver: self.solver,
             outside: self.solver_cmd.clone(),

@@ -4,7 +4,7 @@ use std::fs::{self, File, OpenOptions};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::os::Scratch;
 
 /// Standard output, a device, a pipe, or a temporary file that [`Self::commit`] puts in place.
@@ -58,10 +58,9 @@ impl Destination {
         Self { out: BufWriter::with_capacity(32 << 10, out), name, pending }
     }
 
-    /// Writes with `fill`, then commits.
-    pub fn write_all_with(mut self, fill: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        fill(&mut self)?;
-        self.commit()
+    /// Writes with `fill`, then commits. A closed pipe is no error.
+    pub fn write_all_with(mut self, fill: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        unless_closed(fill(&mut self).and_then(|()| self.commit()))
     }
 
     pub fn commit(&mut self) -> Result<()> {
@@ -92,6 +91,14 @@ impl Write for Destination {
 
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush().map_err(|cause| self.named(cause))
+    }
+}
+
+/// Lets a command go on to its files and its exit code when nobody reads its output any more.
+pub(super) fn unless_closed(written: Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == ErrorKind::Io(io::ErrorKind::BrokenPipe) => Ok(()),
+        written => written,
     }
 }
 

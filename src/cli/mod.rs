@@ -55,11 +55,11 @@ impl Exit {
     fn report(error: Error) -> Self {
         let exit = match error.kind() {
             // Whoever closed the pipe has all that they want.
-            ErrorKind::Write(io::ErrorKind::BrokenPipe) => return Self::Done,
+            ErrorKind::Io(io::ErrorKind::BrokenPipe) => return Self::Done,
             ErrorKind::Input | ErrorKind::TooLarge => Self::BadInput,
             ErrorKind::Invalid => Self::NoSolution,
             ErrorKind::Stopped => Self::Unknown,
-            ErrorKind::Write(_) | ErrorKind::Solver => Self::Failure,
+            ErrorKind::Io(_) | ErrorKind::Solver => Self::Failure,
         };
         let style = AnsiColor::Red.on_default().bold();
         note(format!("{style}error:{style:#} {error}"));

@@ -9,7 +9,7 @@ use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::Exit;
 use crate::control::{Control, Progress, Stopped};
@@ -44,24 +44,35 @@ pub(super) fn start(time_limit: Option<Duration>) -> Control {
         });
     }
     let interruptible = control.clone();
-    // Without a handler, Ctrl-C still ends the program, only less tidily.
-    let _ = ctrlc::set_handler(move || {
+    on_interrupt(move || {
         INTERRUPTED.store(true, Ordering::Relaxed);
         interruptible.cancel();
+        exit_soon(3 * GRACE, Exit::Interrupted);
         thread::sleep(GRACE);
         abandon();
-        thread::sleep(2 * GRACE);
-        os::exit_now(Exit::Interrupted as u8);
     });
     if std::io::stderr().is_terminal() {
         let started = Instant::now();
-        control = control.with_listener(move |progress| {
-            if started.elapsed() > QUIET {
-                show_progress(progress);
-            }
+        control = control.with_listener(move |progress| show_progress(progress, started.elapsed() >= QUIET));
+        thread::spawn(|| {
+            thread::sleep(QUIET);
+            locked(&BAR).iter().for_each(|bar| bar.set_draw_target(ProgressDrawTarget::stderr()));
         });
     }
     control
+}
+
+fn on_interrupt(handler: impl FnMut() + Send + 'static) {
+    // Without a handler, Ctrl-C still ends the program, only less tidily.
+    os::process::keeping_nohup(|| drop(ctrlc::set_handler(handler)));
+}
+
+/// Ends the process after `delay`, even if every other thread is stuck writing to a pipe.
+fn exit_soon(delay: Duration, exit: Exit) {
+    thread::spawn(move || {
+        thread::sleep(delay);
+        os::exit_now(exit as u8)
+    });
 }
 
 /// Replaces what is said if the work has to be abandoned.
@@ -86,17 +97,20 @@ fn abandon() {
     // The lock is kept to the end, so that the work cannot also finish and speak.
     let mut last_words = locked(&LAST_WORDS);
     if let Some(words) = last_words.take() {
+        exit_soon(2 * GRACE, Exit::Unknown);
         clear_progress();
         let exit = words().unwrap_or_else(Exit::report);
         os::exit_now(if INTERRUPTED.load(Ordering::Relaxed) { Exit::Interrupted } else { exit } as u8);
     }
 }
 
-fn show_progress(progress: Progress) {
+fn show_progress(progress: Progress, is_visible: bool) {
     let mut bar = locked(&BAR);
     let bar = bar.get_or_insert_with(|| {
         let style = ProgressStyle::with_template("{msg} {wide_bar} {percent:>3}% {elapsed}");
-        let bar = ProgressBar::no_length().with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let target = if is_visible { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
+        let bar = ProgressBar::with_draw_target(None, target)
+            .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.enable_steady_tick(Duration::from_millis(250));
         bar
     });
@@ -124,5 +138,5 @@ pub(super) fn without_progress<T>(print: impl FnOnce() -> T) -> T {
 
 /// For work that has nothing to say when it is interrupted, but may have something to clean up.
 pub(super) fn exit_on_interrupt() {
-    let _ = ctrlc::set_handler(|| os::exit_now(Exit::Interrupted as u8));
+    on_interrupt(|| os::exit_now(Exit::Interrupted as u8));
 }

@@ -6,7 +6,7 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::args::OutputArgs;
-use super::destination::{Destination, is_stdout};
+use super::destination::{Destination, is_stdout, unless_closed};
 use super::json::{self, Report};
 use super::shard::Piece;
 use super::{Exit, note};
@@ -80,7 +80,9 @@ impl Presenter {
                     "a picture holds a board of up to {DRAWN_SIZE}; save this one as .txt"
                 )));
             }
-            (Some(Form::Board(_)), None) => return Err(not_one_board()),
+            (Some(Form::Board(_)), n) if n.is_none() || loaded.has_two_armies() => {
+                return Err(not_one_board());
+            }
             _ => {}
         }
         Ok(Self { loaded, notation, json: args.json, piece: None, file })
@@ -98,11 +100,9 @@ impl Presenter {
     pub fn conclude(&mut self, answer: &Answer) -> Result<Exit> {
         let file = self.file.take();
         let (is_saved, is_silent) = (file.is_some(), file.as_ref().is_some_and(|file| file.is_stdout));
-        let saved = file.map_or(Ok(()), |file| self.save(answer, file));
+        let saved = file.map_or(Ok(()), |file| unless_closed(self.save(answer, file)));
         if !is_silent {
-            let mut out = Destination::stdout();
-            self.print(answer, &mut out)?;
-            out.commit()?;
+            Destination::stdout().write_all_with(|out| self.print(answer, out))?;
         }
         saved?;
         if answer.solution().is_some() && !self.json && !is_saved && !self.is_printable() {
@@ -225,6 +225,6 @@ fn print_values(solution: &Solution, out: &mut dyn Write) -> Result<()> {
 
 fn not_one_board() -> Error {
     Error::input(
-        "this model's answer is not queens on one board, so that format cannot hold it; use .json or .svg",
+        "this model's answer is not one army of queens on one board, so that format cannot hold it; use .json or .svg",
     )
 }

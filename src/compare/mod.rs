@@ -69,13 +69,17 @@ impl Contender {
 }
 
 impl Experiment {
+    pub fn require_solvers(&self) -> Result<()> {
+        self.contenders.iter().try_for_each(|contender| contender.options().require_solver())
+    }
+
     /// Refuses, before any work, a formula that would not fit the memory limit.
     pub fn require_fit(&self) -> Result<()> {
         for trial in self.trials().filter(|_| self.repeats > 0) {
             if let Some(encoding) = trial.encoding {
                 let (name, loaded) = trial.problem;
                 let options = trial.contender.options().encoding(encoding).presolve(self.presolve);
-                solve::require_fit(loaded.subject(), &options, self.memory_limit)
+                solve::measure::require_fit(loaded.subject(), &options, self.memory_limit)
                     .map_err(|error| error.within(format!("{name} with {}", encoding.amo)))?;
             }
         }

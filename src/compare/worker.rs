@@ -81,7 +81,7 @@ impl<'s> Job<'s> {
     fn measure(&self, subject: Subject<'_>, options: &Options) -> Result<()> {
         let Some(format) = options.formula_format(subject) else { return Ok(()) };
         let export = Export::new(format)
-            .encoding(self.encoding)
+            .encoding(options.tuned_encoding())
             .presolve(self.presolve)
             .break_symmetry(subject.has_objective());
         send(&Event::Sized(export.size(subject)?))?;
@@ -93,7 +93,7 @@ impl<'s> Job<'s> {
     fn solve(&self, subject: Subject<'_>, options: Options) -> Result<()> {
         let start = Instant::now();
         let (answer, seconds) =
-            solve::solve_timed(subject, &options.threads(self.threads).time_limit(self.time_limit))?;
+            solve::measure::solve_timed(subject, &options.threads(self.threads).time_limit(self.time_limit))?;
         let is_late = |slack: f64| start.elapsed() >= self.time_limit.mul_f64(slack);
         send(&match answer.outcome() {
             // A solver that keeps its own clock may stop a moment early.

@@ -158,6 +158,10 @@ impl Statement<'_> {
 }
 
 impl Loaded {
+    pub fn has_two_armies(&self) -> bool {
+        matches!(self, Self::Instance(instance) if instance.has_two_armies())
+    }
+
     pub fn subject(&self) -> Subject<'_> {
         match self {
             Self::Board(problem) => problem.into(),

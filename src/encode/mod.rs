@@ -47,6 +47,7 @@ registry! {
 /// let encoding = Encoding::new().amo(Amo::Commander).group_size(4).diagonal_amo(Amo::Sequential);
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Encoding {
     pub(crate) amo: Amo,
     pub(crate) diagonal_amo: Option<Amo>,
@@ -54,6 +55,17 @@ pub struct Encoding {
     pub(crate) card: Card,
     pub(crate) pb: Pb,
     pub(crate) int: IntEncoding,
+    #[serde(skip)]
+    pub(crate) tuning: Tuning,
+}
+
+/// The solver that `Auto` chooses for. `docs/benchmarks.md` has the measurements.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+pub(crate) enum Tuning {
+    /// CaDiCaL, which also stands in for outside solvers.
+    #[default]
+    Cadical,
+    Varisat,
 }
 
 impl Encoding {
@@ -157,12 +169,12 @@ impl Encoding {
             ..=0 => {}
             1 => formula.add(lits)?,
             _ if least == len => lits.iter().try_for_each(|&lit| formula.add(&[lit]))?,
-            _ => self.amo.encode(formula, &negated(), self.group_size)?,
+            _ => self.at_most_one(formula, &negated())?,
         }
         match most {
             _ if most >= len => Ok(()),
             0 => lits.iter().try_for_each(|&lit| formula.add(&[!lit])),
-            1 => self.amo.encode(formula, lits, self.group_size),
+            1 => self.at_most_one(formula, lits),
             _ => formula.add(&negated()),
         }
     }

@@ -15,7 +15,11 @@ fn inputs(count: u32) -> Vec<Lit> {
 fn counting_encodings() -> Vec<Encoding> {
     let amo = Amo::ALL.iter().map(|&amo| Encoding::new().amo(amo));
     let grouped = amo.clone().flat_map(|encoding| [2, 4].map(|size| encoding.group_size(size)));
-    amo.chain(grouped).chain(Card::ALL.iter().map(|&card| Encoding::new().card(card))).collect()
+    let for_varisat = Encoding { tuning: Tuning::Varisat, ..Encoding::new() };
+    amo.chain(grouped)
+        .chain([for_varisat])
+        .chain(Card::ALL.iter().map(|&card| Encoding::new().card(card)))
+        .collect()
 }
 
 /// Each assignment of the first `variables` extends to a model exactly when `expected` says so.

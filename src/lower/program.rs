@@ -89,25 +89,27 @@ impl<'m> Program<'m> {
         Ok(size)
     }
 
-    /// Refuses numbers that solvers working in floating point would get wrong.
+    /// Refuses numbers that solvers working in floating point would get wrong. They take a value
+    /// within 10⁻⁶ of a whole number for whole, and a larger coefficient makes that a whole unit.
     pub fn require_small_numbers(&self) -> Result<()> {
-        const LARGEST: u64 = 1_000_000_000;
-        let small = |number: i64| match number.unsigned_abs() {
-            ..=LARGEST => Ok(()),
-            _ => Err(Error::too_large(format!(
-                "the number {number} is past 10^9, where integer-programming solvers round; use a SAT solver"
-            ))),
+        let below = |power: u32, what: &'static str| {
+            move |number: i64| match number.unsigned_abs() <= 10u64.pow(power) {
+                true => Ok(()),
+                false => Err(Error::too_large(format!(
+                    "the integer program has the {what} {number}, and past 10^{power} its solvers can round \
+                     to a wrong answer; narrow the ranges, or use a SAT solver"
+                ))),
+            }
         };
         self.model
             .variables
             .blocks()
-            .map(|block| block.domain.bounds())
-            .try_for_each(|(min, max)| small(min).and(small(max)))?;
-        self.objective()
-            .iter()
-            .flat_map(|(_, sum)| &sum.terms)
-            .try_for_each(|&(coefficient, _)| small(coefficient))?;
-        self.rows(&mut |row| row.terms.iter().try_for_each(|&(coefficient, _)| small(coefficient)))
+            .flat_map(|block| <[i64; 2]>::from(block.domain.bounds()))
+            .try_for_each(below(9, "bound"))?;
+        let modest =
+            |terms: &[(i64, u32)]| terms.iter().map(|term| term.0).try_for_each(below(5, "coefficient"));
+        self.objective().iter().try_for_each(|(_, sum)| modest(&sum.terms))?;
+        self.rows(&mut |row| modest(row.terms))
     }
 
     /// The model's values, from those of the columns.

@@ -118,6 +118,6 @@ impl Model {
             Operand::Lit(lit) => lit.index() < booleans as usize,
             Operand::Int(int) => int.0 < integers,
         });
-        all_own.then_some(()).ok_or_else(|| Error::input("a variable belongs to another model"))
+        all_own.then_some(()).ok_or_else(|| Error::input("a variable is not among this model's"))
     }
 }

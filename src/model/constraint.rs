@@ -117,7 +117,7 @@ impl<'a> Label<'a> {
 
     /// Whether the encoding for diagonals applies.
     pub fn is_diagonal(self) -> bool {
-        self.name.contains("diag") || self.name == "anti"
+        self.name.contains("diagonal") || matches!(self.name, "diag" | "anti")
     }
 
     pub const fn named(name: &'a str) -> Self {

@@ -1,4 +1,4 @@
-//! Child processes and temporary files that do not outlive the program, however it ends.
+//! Child processes and temporary files that are cleared away even if the program has to end abruptly.
 
 #[cfg(feature = "cli")]
 pub(crate) mod process;
@@ -29,6 +29,13 @@ impl Leftover {
         match self {
             Self::Path(path) => drop(std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path))),
             Self::Group(leader) => signal_group(*leader, true),
+        }
+    }
+
+    #[cfg(all(unix, feature = "cli"))]
+    fn remove_file(&self) {
+        if let Self::Path(path) = self {
+            let _ = std::fs::remove_file(path);
         }
     }
 

@@ -7,6 +7,12 @@ pub(crate) fn tame_fatal_signals() {
     {
         extern "C" fn on_abort(_: libc::c_int) {
             let message = b"error: the solver aborted, most likely for lack of memory\n";
+            // Removing a file allocates nothing, and the lock is not waited for.
+            super::LEFTOVERS
+                .try_lock()
+                .iter()
+                .flat_map(|leftovers| leftovers.iter())
+                .for_each(super::Leftover::remove_file);
             // SAFETY: `write` and `_exit` may be called in a signal handler, and the buffer is valid.
             unsafe {
                 libc::write(libc::STDERR_FILENO, message.as_ptr().cast(), message.len());
@@ -49,4 +55,18 @@ pub(crate) fn peak_memory() -> Option<u64> {
     }
     #[cfg(not(unix))]
     None
+}
+
+/// Runs `install`, and then ignores a hang-up again if it was ignored before, as under `nohup`.
+pub(crate) fn keeping_nohup(install: impl FnOnce()) {
+    #[cfg(unix)]
+    // SAFETY: ignoring a signal runs no code.
+    let ignore = || unsafe { libc::signal(libc::SIGHUP, libc::SIG_IGN) == libc::SIG_IGN };
+    #[cfg(not(unix))]
+    let ignore = || false;
+    let was_ignored = ignore();
+    install();
+    if was_ignored {
+        ignore();
+    }
 }

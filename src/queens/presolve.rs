@@ -28,7 +28,8 @@ pub(crate) struct Reduced {
 }
 
 impl Reduced {
-    /// Takes O(n) time, and O(1) for each crossing of an open row and an open column.
+    /// Takes O(n) time, O(1) for each crossing of an open row and an open column, and a pass over the
+    /// open squares for each queen that is forced.
     pub fn new(problem: &Problem) -> Result<Result<Self, Contradiction>> {
         match Frame::within_memory(problem)? {
             Ok(frame) => Self::within(&frame),
@@ -67,7 +68,7 @@ impl Reduced {
             // The first rows tell how dense the rest will be.
             if done == 64 {
                 let expected = reduced.squares.len() as u64 / done * u64::from(open);
-                limits::require_memory(expected * 48, format!("a model of about {expected} open squares"))?;
+                limits::require_memory(expected * 96, format!("a model of about {expected} open squares"))?;
             }
         }
         Ok(reduced)

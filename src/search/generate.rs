@@ -4,7 +4,7 @@
 //! n-Queens Completion" (JAIR 59, 2017).
 //!
 //! ```
-//! let problem = queenc::generate::completion(100, 60, true, 1)?;
+//! let problem = queenc::generate::completion(100, 60, 1)?;
 //! assert_eq!(problem.pins().len(), 60);
 //! # Ok::<(), queenc::Error>(())
 //! ```
@@ -26,11 +26,17 @@ const FLOOR: u32 = 4;
 /// The most squares whose exclusion is followed one by one.
 const TALLIED_SQUARES: u64 = 5_000_000_000;
 
-/// A board of `n` with `queens` pins that do not attack each other.
-///
-/// If `solvable`, they are a random part of a randomly found solution. Otherwise they are placed at
-/// random, and may or may not extend to a solution. It fails if that many do not fit.
-pub fn completion(n: u32, queens: u32, solvable: bool, seed: u64) -> Result<Problem> {
+/// A solvable board of `n`, whose `queens` pins are a random part of a randomly found solution.
+pub fn completion(n: u32, queens: u32, seed: u64) -> Result<Problem> {
+    pinned(n, queens, true, seed)
+}
+
+/// A board of `n` with `queens` random pins that do not attack each other. It may have no solution.
+pub fn random_pins(n: u32, queens: u32, seed: u64) -> Result<Problem> {
+    pinned(n, queens, false, seed)
+}
+
+fn pinned(n: u32, queens: u32, solvable: bool, seed: u64) -> Result<Problem> {
     let empty = Problem::new(n)?;
     let most = if matches!(n, 2 | 3) { n - 1 } else { n };
     if queens > most {
@@ -217,7 +223,7 @@ mod tests {
         let mut unsolvable = 0;
         for (n, queens, solvable, seed) in iproduct!(1..=9, 0..=10, [false, true], 0..8) {
             let is_possible = if matches!(n, 2 | 3) { queens < n && !solvable } else { queens <= n };
-            let result = completion(n, queens, solvable, seed);
+            let result = pinned(n, queens, solvable, seed);
             assert_eq!(result.is_ok(), is_possible, "{n} {queens} {solvable}");
             let Ok(problem) = result else { continue };
             let pins = Placement::new(n, problem.pins().iter().copied()).unwrap();
@@ -241,11 +247,8 @@ mod tests {
 
     #[test]
     fn the_seed_alone_decides() {
-        let kinds = [
-            |seed| completion(30, 9, true, seed),
-            |seed| blocked(30, 9, seed),
-            |seed| diagonals(30, 9, seed),
-        ];
+        let kinds =
+            [|seed| completion(30, 9, seed), |seed| blocked(30, 9, seed), |seed| diagonals(30, 9, seed)];
         for kind in kinds {
             assert_eq!(kind(1).unwrap(), kind(1).unwrap());
             assert_ne!(kind(1).unwrap(), kind(2).unwrap());

@@ -11,7 +11,7 @@ use crate::search::{Run, construct, tabu};
 
 pub(super) const PRESOLVE: &str = "presolve";
 
-/// Runs an incomplete method, which never says that there is no solution.
+/// Runs an incomplete method, which gives up where there is no solution, unless pins clash outright.
 pub(super) fn search(problem: &Problem, options: &Options) -> Result<Answer> {
     let gave_up = |why: &str| Ok(options.says(Outcome::Unknown(None)).because(why));
     if options.solver == Solver::Construct

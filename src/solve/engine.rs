@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::{Options, Solver};
 use crate::backend::{Reply, SatBackend, SatSolver, Setup, cadical, ilp, varisat};
 use crate::compile::Compiled;
-use crate::encode::Formula;
+use crate::control::Control;
+use crate::encode::{Encoding, Formula};
 use crate::error::Result;
 use crate::limits;
 use crate::lower::{Cnf, Cost, Lowering};
@@ -87,10 +88,13 @@ pub(super) fn solve_once(compiled: &Compiled<'_>, model: &Model, options: &Optio
 }
 
 /// Counts a formula for `backend`, and refuses one that memory cannot hold.
-pub(super) fn fitting<'m>(backend: SatBackend, model: &'m Model, options: &Options) -> Result<Cnf<'m>> {
-    Cnf::new(model, options.encoding, &options.control, |size| {
-        limits::require_memory((backend.memory)(size)?, "the solver")
-    })
+pub(super) fn fitting<'m>(
+    backend: SatBackend,
+    model: &'m Model,
+    encoding: Encoding,
+    control: &Control,
+) -> Result<Cnf<'m>> {
+    Cnf::new(model, encoding, control, |size| limits::require_memory((backend.memory)(size)?, "the solver"))
 }
 
 /// A SAT solver, which keeps what it has learned from one question to the next.
@@ -105,7 +109,7 @@ pub(super) struct Sat<'m> {
 impl<'m> Sat<'m> {
     pub fn new(backend: SatBackend, compiled: &'m Compiled<'_>, options: &Options) -> Result<Self> {
         let model = compiled.model();
-        let cnf = fitting(backend, model, options)?;
+        let cnf = fitting(backend, model, options.tuned_encoding(), &options.control)?;
         let setup = Setup {
             own: cnf.layout.variables(),
             total: cnf.size.variables as u32,

@@ -9,7 +9,7 @@ use super::engine::{self, Engine};
 use super::{Options, Solver, auto, direct, formula, most_queens};
 use crate::backend::Reply;
 use crate::board::{Problem, Square, Symmetry};
-use crate::check::{Answer, Outcome, Solution};
+use crate::check::{Answer, Evidence, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
 use crate::control::Stopped;
 use crate::error::{Error, ErrorKind, Result};
@@ -42,6 +42,16 @@ impl Count {
     /// The number of solutions known to exist.
     pub fn at_least(&self) -> u128 {
         self.weight / u128::from(self.divisor)
+    }
+
+    /// On whose word there are no more solutions.
+    pub fn evidence(&self) -> Evidence {
+        self.ending.evidence()
+    }
+
+    /// Why the search did not finish, or a plain reason for having no solution.
+    pub fn reason(&self) -> Option<&str> {
+        self.ending.reason()
     }
 
     /// The method that did the search.

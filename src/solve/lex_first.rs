@@ -1,10 +1,12 @@
 //! The lexicographically first solution: settle each variable in turn, asking only where the
 //! solution at hand does not already have the best value.
 
+use itertools::Itertools;
+
 use super::engine::{self, Engine};
 use super::{Options, Solver, dispatch, formula, most_queens};
 use crate::backend::Reply;
-use crate::board::{Problem, Square};
+use crate::board::{Line, Problem, Square};
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
 use crate::error::Result;
@@ -56,20 +58,27 @@ fn without_solution(answer: Answer) -> Answer {
 /// For solvers that start afresh anyway, each question is a smaller board, which presolve shrinks.
 fn pin_row_by_row(problem: &Problem, options: &Options) -> Result<Answer> {
     let mut answer = dispatch(problem.into(), options)?;
-    let mut problem = problem.clone();
-    for row in 1..=problem.n() {
-        options.control.report("fixing rows", u64::from(row - 1), problem.n().into());
+    let Ok(frame) = Frame::new(problem) else { return Ok(answer) };
+    let (rows, columns) = (frame.open_rows().collect_vec(), frame.open_columns().collect_vec());
+    let mut settled: Vec<Square> = Vec::new();
+    for &row in &rows {
+        options.control.proceed()?;
+        options.control.report("fixing rows", settled.len() as u64, rows.len() as u64);
         let queen_in_row = |answer: &Answer| answer.solution()?.queens().nth(row as usize - 1);
-        let (Some(queen), Ok(frame)) = (queen_in_row(&answer), Frame::new(&problem)) else { break };
-        for square in (1..queen.col).map(|col| Square::new(row, col)).filter(|&square| frame.is_open(square))
-        {
-            let trial = dispatch((&problem.clone().with_pins([square])?).into(), options)?;
+        let Some(queen) = queen_in_row(&answer) else { break };
+        let earlier = columns.iter().map(|&col| Square::new(row, col)).take_while(|&square| square < queen);
+        let is_open = |square: &Square| {
+            frame.is_open(*square) && settled.iter().all(|&other| Line::shared_by(other, *square).is_none())
+        };
+        for square in earlier.filter(is_open) {
+            let pinned = problem.clone().with_pins(settled.iter().copied().chain([square]))?;
+            let trial = dispatch((&pinned).into(), options)?;
             if !matches!(trial.outcome, Outcome::Infeasible) {
                 answer = trial;
                 break;
             }
         }
-        problem = problem.with_pins(queen_in_row(&answer))?;
+        settled.extend(queen_in_row(&answer));
     }
     if let (Outcome::Solved(_), Solver::Auto, None) = (&answer.outcome, options.solver, &options.outside) {
         // Local search may have found the board, but it took backtracking to rule out the earlier ones.

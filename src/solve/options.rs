@@ -43,6 +43,11 @@ registry! {
 }
 
 impl Solver {
+    /// Whether this build has it.
+    pub fn is_built_in(self) -> bool {
+        self != Self::Highs || cfg!(feature = "highs")
+    }
+
     /// Whether it can tell that there is no solution.
     pub fn is_complete(self) -> bool {
         !matches!(self, Self::Construct | Self::MinConflicts | Self::Tabu)

@@ -107,7 +107,8 @@ fn prove(
 
 fn clauses_beating(compiled: &Compiled<'_>, optimum: Option<i64>, options: &Options) -> Result<Clauses> {
     let model = compiled.model();
-    let cnf = engine::fitting(varisat::BACKEND, model, options)?;
+    // Not tuned for varisat, so that the formula is the one that an export has.
+    let cnf = engine::fitting(varisat::BACKEND, model, options.encoding, &options.control)?;
     crate::limits::require_memory(200 * cnf.size.clauses, "checking a proof")?;
     let mut clauses = Clauses::over(cnf.layout.variables());
     let mut lowering = cnf.write(&mut clauses, &options.control)?;

@@ -17,11 +17,9 @@ use crate::error::{ErrorKind, Result};
 use crate::queens::Reduced;
 use crate::search::Run;
 
-/// Most problems fall to backtracking at once, and never pay for a thread or a formula.
-const HEAD_START: Duration = Duration::from_micros(500);
-/// CaDiCaL runs freely for this long.
-const OPENING: Duration = Duration::from_millis(15);
-/// After that, it rests this many times as long as it works.
+/// Most problems fall to backtracking sooner than this, and never pay for a formula.
+const HEAD_START: Duration = Duration::from_millis(100);
+/// CaDiCaL rests this many times as long as it works.
 const REST: u32 = 15;
 const CONFLICTS_AT_A_TIME: i32 = 300;
 
@@ -34,14 +32,6 @@ pub(super) fn backtrack_and_cadical(
     // Which of two searches ends first is not repeatable, and one thread promises to be.
     if run.threads == 1 {
         return direct::backtrack_reduced(problem, reduced, &run);
-    }
-    let brief = Run { threads: 1, control: run.control.clone().with_time_limit(HEAD_START), ..run.clone() };
-    match direct::backtrack_reduced(problem, reduced, &brief) {
-        Err(error) if error.kind() == ErrorKind::Stopped => {}
-        Err(error) if error.kind() == ErrorKind::TooLarge => {
-            return super::dispatch(problem.into(), &options.clone().solver(Solver::Cadical));
-        }
-        answer => return answer,
     }
     let control = run.control.child();
     let rival_options = options.clone().solver(Solver::Cadical).control(control.clone());
@@ -60,17 +50,16 @@ pub(super) fn backtrack_and_cadical(
 }
 
 fn cadical_in_slices(problem: &Problem, reduced: &Reduced, options: &Options) -> Result<Answer> {
+    thread::park_timeout(HEAD_START);
+    options.control.proceed()?;
     let compiled = Compiled::presolved(problem, reduced.clone())?;
     let mut sat = Sat::new(cadical::BACKEND, &compiled, options)?;
-    let started = Instant::now();
     loop {
         let slice = Instant::now();
         match sat.solve_for(CONFLICTS_AT_A_TIME) {
             Err(error) if error.kind() == ErrorKind::Stopped => options.control.proceed()?,
             reply => return formula::judge(&compiled, reply?, options),
         }
-        if started.elapsed() > OPENING {
-            thread::park_timeout(slice.elapsed() * REST);
-        }
+        thread::park_timeout(slice.elapsed() * REST);
     }
 }

@@ -118,6 +118,7 @@ impl Compare {
         let inputs = self.problems.iter().flat_map(|problem| self.given.files(problem)).collect_vec();
         let reports = self.reports.open(inputs)?;
         let experiment = self.experiment()?;
+        experiment.require_solvers()?;
         // Among the default encodings, one that does not fit is only a marked row.
         if !self.amo.is_empty() {
             experiment.require_fit()?;
@@ -144,10 +145,6 @@ impl Compare {
     }
 
     fn experiment(&self) -> Result<Experiment> {
-        self.solver_cmd.iter().try_for_each(OutsideSolver::require_present)?;
-        if self.solver.contains(&Solver::Highs) && !cfg!(feature = "highs") {
-            return Err(crate::backend::ilp::without_highs());
-        }
         let usual: &[Solver] = match (self.solver.is_empty() && self.solver_cmd.is_empty(), self.sizes_only) {
             (false, _) => &self.solver,
             (true, true) => &[Solver::Cadical],
@@ -206,6 +203,7 @@ impl Compare {
             card,
             pb,
             int,
+            ..Encoding::new()
         })
         .collect()
     }

@@ -1,7 +1,7 @@
 //! `queenc count`
 
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use clap::Args;
@@ -14,7 +14,7 @@ use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};
 use crate::cli::session::{self, locked};
 use crate::cli::shard::{self, Piece, Task};
 use crate::cli::{Exit, note};
-use crate::error::{Result, counted};
+use crate::error::{Error, Result, counted};
 use crate::search::Shard;
 use crate::solve;
 
@@ -49,10 +49,10 @@ pub(in crate::cli) struct Count {
 
 /// How a count is told.
 pub(super) struct Teller {
-    pub n: Option<u32>,
-    pub json: bool,
-    pub piece: Option<Piece>,
-    pub file: Option<Destination>,
+    n: Option<u32>,
+    json: bool,
+    piece: Option<Piece>,
+    file: Option<Destination>,
 }
 
 impl Count {
@@ -62,17 +62,9 @@ impl Count {
         let loaded = self.given.load(&self.problem)?;
         let subject = loaded.subject();
         let inputs = self.given.files(&self.problem);
-        let teller = Arc::new(Mutex::new(Teller {
-            n: subject.board_size(),
-            json: self.json || self.output.as_deref().is_some_and(is_stdout),
-            piece: Piece::new(Task::Count, subject, &options),
-            file: self
-                .output
-                .as_deref()
-                .filter(|path| !is_stdout(path))
-                .map(|path| Destination::create(path, &inputs))
-                .transpose()?,
-        }));
+        let mut teller = Teller::new(subject.board_size(), self.json, self.output.as_deref(), &inputs)?;
+        teller.piece = Piece::new(Task::Count, subject, &options);
+        let teller = Arc::new(Mutex::new(teller));
         let (abandoned, stopped) = (Arc::clone(&teller), options.clone());
         session::if_abandoned(move || {
             locked(&abandoned).tell(&stopped.stopped(Outcome::Unknown(None)), None)
@@ -88,6 +80,17 @@ impl Count {
 }
 
 impl Teller {
+    pub fn new(n: Option<u32>, json: bool, output: Option<&Path>, inputs: &[&Path]) -> Result<Self> {
+        if output.and_then(Path::extension).is_some_and(|extension| !extension.eq_ignore_ascii_case("json")) {
+            return Err(Error::input("a count is saved as JSON; end the file's name in .json"));
+        }
+        let file = output
+            .filter(|path| !is_stdout(path))
+            .map(|path| Destination::create(path, inputs))
+            .transpose()?;
+        Ok(Self { n, json: json || output.is_some_and(is_stdout), piece: None, file })
+    }
+
     /// `finished` is the weight and the divisor of a count that ran to its end.
     pub fn tell(&mut self, ending: &Answer, finished: Option<(u128, u32)>) -> Result<Exit> {
         let mut report = Report::new(ending, self.n);
@@ -107,16 +110,17 @@ impl Teller {
         if let Some(file) = self.file.take() {
             file.write_all_with(|out| json::write_line(&report, out))?;
         }
-        let mut out = Destination::stdout();
-        match (finished, report.count) {
-            _ if self.json => json::write_line(&report, &mut out)?,
-            (_, Some(count)) => writeln!(out, "{count}")?,
-            (Some((weight, divisor)), None) => writeln!(out, "{weight}/{divisor}")?,
+        Destination::stdout().write_all_with(|out| match (finished, report.count) {
+            _ if self.json => json::write_line(&report, out),
+            (_, Some(count)) => Ok(writeln!(out, "{count}")?),
+            (Some(_), None) => Ok(writeln!(
+                out,
+                "done; classes span shards, so only `merge` can count them, from --json results"
+            )?),
             (None, None) => {
-                writeln!(out, "unknown: {}", ending.reason().unwrap_or("the count did not finish"))?
+                Ok(writeln!(out, "unknown: {}", ending.reason().unwrap_or("the count did not finish"))?)
             }
-        }
-        out.commit()?;
+        })?;
         Ok(if finished.is_some() { Exit::Done } else { Exit::Unknown })
     }
 }

@@ -9,13 +9,13 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 use crate::board::{Line, Mark, Picture, Problem, Square};
-use crate::cli::Exit;
 use crate::cli::args::{OutputArgs, SolverArgs};
 use crate::cli::destination::Destination;
 use crate::cli::json::{self, Contents};
 use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};
 use crate::cli::session::{self, locked};
 use crate::cli::show::{Form, Presenter, print_pictures};
+use crate::cli::{Exit, note};
 use crate::compile::Loaded;
 use crate::error::{Error, Result, counted};
 use crate::format::draw;
@@ -70,7 +70,7 @@ impl Explain {
             let teller = Arc::clone(&teller);
             session::if_abandoned(move || locked(&teller).tell(&explanation));
         };
-        so_far(Explanation::Unknown);
+        so_far(Explanation::Unknown {});
         let explanation = explain_aloud(loaded.subject(), &options, &so_far)?;
         session::finish();
         locked(&teller).tell(&explanation)
@@ -85,20 +85,21 @@ impl Teller {
             Some(file) if file.form == Form::Json => {
                 file.out.write_all_with(|out| json::write_line(&self.json(explanation), out))?
             }
-            Some(file) => file.out.write_all_with(|out| {
-                draw::svg(&self.pictures(explanation)?, self.presenter.notation, out)
-            })?,
+            Some(file) => match &self.pictures(explanation)?[..] {
+                [] => note("note: there is no board to draw, so the file was not written"),
+                pictures => {
+                    file.out.write_all_with(|out| draw::svg(pictures, self.presenter.notation, out))?
+                }
+            },
             None => {}
         }
-        let mut out = Destination::stdout();
-        match explanation {
-            _ if is_silent => {}
-            _ if self.presenter.json => json::write_line(&self.json(explanation), &mut out)?,
-            Explanation::Unknown => writeln!(out, "unknown: the search was stopped before a verdict")?,
-            Explanation::Conflict(conflict) => self.print_conflict(conflict, &mut out)?,
-            Explanation::Solvable(freedom) => self.print_freedom(freedom, &mut out)?,
-        }
-        out.commit()?;
+        Destination::stdout().write_all_with(|out| match explanation {
+            _ if is_silent => Ok(()),
+            _ if self.presenter.json => json::write_line(&self.json(explanation), out),
+            Explanation::Unknown {} => Ok(writeln!(out, "unknown: the search was stopped before a verdict")?),
+            Explanation::Conflict(conflict) => self.print_conflict(conflict, out),
+            Explanation::Solvable(freedom) => self.print_freedom(freedom, out),
+        })?;
         Ok(match explanation {
             Explanation::Conflict(Conflict { was_stopped: false, .. })
             | Explanation::Solvable(Freedom { was_stopped: false, .. }) => Exit::Done,
@@ -108,7 +109,7 @@ impl Teller {
 
     fn json(&self, explanation: &Explanation) -> Value {
         let (head, body) = match explanation {
-            Explanation::Unknown => (json!({"status": "unknown", "minimal": false}), parts_json(&[])),
+            Explanation::Unknown {} => (json!({"status": "unknown", "minimal": false}), parts_json(&[])),
             Explanation::Conflict(conflict) => {
                 let repair = conflict
                     .repair
@@ -135,7 +136,7 @@ impl Teller {
 
     fn pictures(&self, explanation: &Explanation) -> Result<Vec<Picture>> {
         match explanation {
-            Explanation::Unknown => Ok(Vec::new()),
+            Explanation::Unknown {} => Ok(Vec::new()),
             Explanation::Conflict(conflict) => Ok(self.conflict_picture(conflict)?.into_iter().collect()),
             Explanation::Solvable(freedom) => self.freedom_pictures(freedom),
         }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use clap::Args;
 
 use crate::cli::args::{EncodingArgs, PresolveArgs, named, seconds};
-use crate::cli::destination::{Destination, is_stdout};
+use crate::cli::destination::{Destination, is_stdout, unless_closed};
 use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};
 use crate::cli::{Exit, note, session};
 use crate::compile::Loaded;
@@ -86,11 +86,11 @@ impl Export {
             .presolve(self.presolve.or(false))
             .break_symmetry(self.break_symmetry)
             .control(control);
-        map.iter_mut().try_for_each(|map| export.write_map(loaded.subject(), map))?;
-        export.write(loaded.subject(), &mut out)?;
+        export.warning(loaded.subject())?.iter().for_each(|warning| note(format!("note: {warning}")));
+        map.iter_mut().try_for_each(|map| unless_closed(export.write_map(loaded.subject(), map)))?;
+        unless_closed(export.write(loaded.subject(), &mut out).map(drop))?;
         session::finish();
-        out.commit()?;
-        map.iter_mut().try_for_each(Destination::commit)?;
+        [out].iter_mut().chain(&mut map).try_for_each(|written| unless_closed(written.commit()))?;
         Ok(Exit::Done)
     }
 

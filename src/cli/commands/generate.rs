@@ -82,7 +82,8 @@ impl Generate {
             };
         let out = Destination::create(&path, &[])?;
         let problem = match self.kind {
-            Kind::Completion { n, queens, random } => generate::completion(n, queens, !random, self.seed)?,
+            Kind::Completion { n, queens, random: false } => generate::completion(n, queens, self.seed)?,
+            Kind::Completion { n, queens, random: true } => generate::random_pins(n, queens, self.seed)?,
             Kind::Blocked { n, squares } => generate::blocked(n, squares, self.seed)?,
             Kind::Diagonals { n, diagonals } => generate::diagonals(n, diagonals, self.seed)?,
         };

@@ -1,5 +1,6 @@
 //! `queenc completions` and `queenc man`, made from the same definitions as `--help`.
 
+use std::io::Write;
 use std::path::PathBuf;
 
 use clap::{Args, CommandFactory};

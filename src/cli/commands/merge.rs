@@ -12,7 +12,6 @@ use super::count::Teller;
 use crate::board::{Notation, Square};
 use crate::check::{Answer, Evidence, Outcome, Solution};
 use crate::cli::args::OutputArgs;
-use crate::cli::destination::Destination;
 use crate::cli::json::{Entry, Value};
 use crate::cli::shard::{self, Piece, Task};
 use crate::cli::show::Presenter;
@@ -65,14 +64,12 @@ impl Merge {
         let says = |outcome| Answer::new(outcome, Solver::Backtrack, Evidence::Solver);
         match job.task {
             Task::Count => {
-                let file = self
-                    .output
-                    .output
-                    .as_deref()
-                    .map(|path| Destination::create(path, &inputs))
-                    .transpose()?;
-                let mut teller =
-                    Teller { n: loaded.subject().board_size(), json: self.output.json, piece: None, file };
+                let mut teller = Teller::new(
+                    loaded.subject().board_size(),
+                    self.output.json,
+                    self.output.output.as_deref(),
+                    &inputs,
+                )?;
                 teller.tell(&says(Outcome::Exhausted), Some(total(&pieces)?))
             }
             Task::Solve => {
@@ -126,10 +123,14 @@ fn require_whole(pieces: &[Stored]) -> Result<()> {
                 first.file
             )));
         }
-        if !matches!(&*piece.status, "solved" | "exhausted") {
-            return Err(Error::input(format!(
-                "{file}: piece {index} of {count} is unfinished; run it again with more time"
-            )));
+        match &*piece.status {
+            "solved" | "exhausted" => {}
+            "unknown" => {
+                return Err(Error::input(format!(
+                    "{file}: piece {index} of {count} is unfinished; run it again with more time"
+                )));
+            }
+            _ => return Err(Error::input(format!("{file}: its status is damaged"))),
         }
     }
     if let Some((a, b)) = pieces.iter().tuple_windows().find(|(a, b)| a.shard.index == b.shard.index) {

@@ -51,7 +51,7 @@ pub(in crate::cli) struct Solve {
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "limit", "lex_first", "shard", "unique"])]
     proof: Option<PathBuf>,
     /// Search only piece I of N; `merge` joins the pieces' JSON
-    #[arg(long, value_name = "I/N", value_parser = shard::parse)]
+    #[arg(long, value_name = "I/N", value_parser = shard::parse, conflicts_with_all = ["all", "limit"])]
     shard: Option<Shard>,
     #[command(flatten)]
     given: ProblemArgs,
@@ -91,7 +91,7 @@ impl Solve {
         let mut options = self.solving.options(session::start(self.solving.time_limit));
         (options.lex_first, options.up_to_symmetry, options.shard) =
             (self.lex_first, self.unique, self.shard);
-        self.tabu.apply(&mut options, self.output.json)?;
+        self.tabu.apply(&mut options, &self.output)?;
         let is_listing = self.all || self.limit.is_some();
         if self.output.json && !is_listing {
             let options = options.clone();
@@ -127,7 +127,7 @@ impl Solve {
 }
 
 impl TabuArgs {
-    fn apply(&self, options: &mut Options, is_json: bool) -> Result<()> {
+    fn apply(&self, options: &mut Options, output: &OutputArgs) -> Result<()> {
         if *self == Self::default() {
             return Ok(());
         }
@@ -145,11 +145,14 @@ impl TabuArgs {
             frequency_penalty: self.penalty.unwrap_or(options.tabu.frequency_penalty),
             iteration_limit: self.iterations,
         };
+        let (is_json, has_file) = (output.json, output.output.is_some());
         options.on_tabu_move = self.trace.then(|| {
             Listener(Arc::new(move |iteration: &str| {
                 if is_json {
                     note(iteration);
-                } else if let Err(cause) = writeln!(std::io::stdout(), "{iteration}") {
+                } else if let Err(cause) = writeln!(std::io::stdout(), "{iteration}")
+                    && !has_file
+                {
                     crate::os::exit_now(Exit::report(cause.into()) as u8);
                 }
             }))
@@ -268,7 +271,6 @@ fn list(
     let mut listing = locked(&listing);
     let reason = count.ending.reason().map(|reason| format!("; {reason}")).unwrap_or_default();
     match count.exact() {
-        _ if options.shard.is_some() && count.is_complete => listing.close(" in this shard", Exit::Done),
         Some(0) => listing.close(&reason, Exit::NoSolution),
         Some(_) => listing.close("", Exit::Done),
         None if Some(listing.listed) == limit => listing.close(", the limit asked for", Exit::Done),

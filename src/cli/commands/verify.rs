@@ -57,6 +57,14 @@ impl Verify {
     pub fn run(self) -> Result<Exit> {
         session::exit_on_interrupt();
         let against = self.against.as_deref().map(|problem| self.given.load(problem)).transpose()?;
+        if against
+            .as_ref()
+            .is_some_and(|loaded| loaded.has_two_armies() || loaded.subject().board_size().is_none())
+        {
+            return Err(Error::input(
+                "--against takes a model only if its answer is one army of queens on one board",
+            ));
+        }
         let (placement, own) =
             self.read_board(against.as_ref().and_then(|loaded| loaded.subject().board_size()))?;
         let (problem, findings) = match against {
@@ -122,9 +130,7 @@ impl Verify {
 
     /// A model may have variables that the board does not show, so a solver looks for their values.
     fn against_model(&self, instance: Instance, placement: &Placement) -> Result<Findings> {
-        let n = instance
-            .board_size()
-            .ok_or_else(|| Error::input("that model is not drawn on one square board"))?;
+        let n = placement.n();
         let queens = placement.queens().collect_vec();
         let empty = iproduct!(1..=n, 1..=n)
             .map(Square::from)

@@ -44,7 +44,7 @@ const COLUMNS: [Column; 14] = [
     number("spread", |row| {
         let (least, most) =
             (show_score(row, row.solve_seconds_min?), show_score(row, row.solve_seconds_max?));
-        (row.runs > 1).then(|| format!("{least} to {most}"))
+        (row.runs > 1 && row.unsolved < row.runs).then(|| format!("{least} to {most}"))
     }),
     number("PAR-2", |row| row.par2_seconds.map(show_seconds)),
     number("memory", |row| row.peak_bytes.map(show_bytes)),

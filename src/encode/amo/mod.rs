@@ -9,7 +9,7 @@ mod nested;
 mod product;
 mod sequential;
 
-use super::Formula;
+use super::{Encoding, Formula, Tuning};
 use crate::error::Result;
 use crate::model::Lit;
 use crate::registry::registry;
@@ -40,26 +40,24 @@ registry! {
     }
 }
 
-impl Amo {
+impl Encoding {
     /// `lits` has two literals or more.
-    pub(super) fn encode(
-        self,
-        formula: &mut impl Formula,
-        lits: &[Lit],
-        group_size: Option<u32>,
-    ) -> Result<()> {
-        let group = |usual: usize| group_size.map_or(usual, |size| size as usize);
-        match self {
-            Self::Auto if lits.len() <= 16 => formula.forbid_pairs(lits),
-            Self::Auto => product::encode(formula, lits, 16),
-            Self::Pairwise => formula.forbid_pairs(lits),
-            Self::Nested => nested::encode(formula, lits, group(3)),
-            Self::Sequential => sequential::encode(formula, lits),
-            Self::Ladder => ladder::encode(formula, lits),
-            Self::Commander => commander::encode(formula, lits, group(3)),
-            Self::Product => product::encode(formula, lits, group(6)),
-            Self::Binary => binary::encode(formula, lits.chunks(1)),
-            Self::Bimander => bimander::encode(formula, lits, group(2)),
+    pub(super) fn at_most_one(&self, formula: &mut impl Formula, lits: &[Lit]) -> Result<()> {
+        let group = |usual: usize| self.group_size.map_or(usual, |size| size as usize);
+        match self.amo {
+            Amo::Auto => match (self.tuning, lits.len()) {
+                (Tuning::Cadical, _) => product::encode(formula, lits, 24),
+                (Tuning::Varisat, 7..=48) => nested::encode(formula, lits, 3),
+                (Tuning::Varisat, _) => product::encode(formula, lits, 6),
+            },
+            Amo::Pairwise => formula.forbid_pairs(lits),
+            Amo::Nested => nested::encode(formula, lits, group(3)),
+            Amo::Sequential => sequential::encode(formula, lits),
+            Amo::Ladder => ladder::encode(formula, lits),
+            Amo::Commander => commander::encode(formula, lits, group(3)),
+            Amo::Product => product::encode(formula, lits, group(6)),
+            Amo::Binary => binary::encode(formula, lits.chunks(1)),
+            Amo::Bimander => bimander::encode(formula, lits, group(2)),
         }
     }
 }

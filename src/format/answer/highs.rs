@@ -13,7 +13,7 @@ pub(super) fn read_raw(text: &str, _: Format) -> Option<Result<Claim>> {
     let read = || {
         let mut values = None;
         if let Some((count, line)) = primal.find_map(|line| Some((line.strip_prefix("# Columns ")?, line))) {
-            let count = number(Some(count), line)?.abs() as usize;
+            let count = number(count.split_whitespace().next(), line)?.abs() as usize;
             let columns = primal.take(count).map(|line| {
                 let mut words = line.split_whitespace();
                 Ok((words.next().unwrap_or_default().to_owned(), number(words.next(), line)?))

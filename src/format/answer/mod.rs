@@ -63,7 +63,7 @@ impl Claim {
             "a solver's output, with an `s` line and `v` lines, or MiniSat's result file"
         };
         let unknown =
-            || Err(Error::input(format!("it is no answer to a {format} file; expected {expected}")));
+            || Err(Error::input(format!("it is no answer to an export as {format}; expected {expected}")));
         let claim = readers.iter().find_map(|read| read(text, format)).unwrap_or_else(unknown)?;
         if matches!(claim.verdict, Verdict::Feasible | Verdict::Optimal) && claim.values.is_none() {
             return Err(Error::input(

@@ -12,8 +12,9 @@ use crate::lower::Cnf;
 use crate::model::{Lit, Operand};
 
 pub(super) fn write(cnf: &Cnf<'_>, stream: &mut Stream<'_>) -> Result<Size> {
-    writeln!(stream, "p cnf {} {}", cnf.size.variables, cnf.size.clauses)?;
+    // Sat4j reads no comment after the `p` line.
     write_shown(cnf, stream)?;
+    writeln!(stream, "p cnf {} {}", cnf.size.variables, cnf.size.clauses)?;
     let control = stream.control.clone();
     cnf.write(&mut ClauseLines::<false> { stream, variables: cnf.layout.variables() }, &control)?;
     Ok(cnf.size)

@@ -30,6 +30,8 @@ pub(crate) struct Manifest<'s> {
     pub problem: Statement<'s>,
     /// The queens that presolve placed, the pins among them.
     pub fixed: Cow<'s, [Square]>,
+    /// For people and other programs. Decoding does not depend on it.
+    #[serde(skip_deserializing)]
     pub encoding: Option<Encoding>,
     /// The size of the file's objective is that of the problem's, less this.
     pub objective_offset: i128,
@@ -185,6 +187,9 @@ impl Manifest<'static> {
             None => Err(Error::input(
                 "it has no queenc header; give the file that `queenc export` wrote, then the answer",
             )),
+            Some(version) if version.parse::<u32>().is_err() => {
+                Err(Error::input("its header is damaged; were its line ends changed?"))
+            }
             Some(version) if version != VERSION.to_string() => Err(Error::input(format!(
                 "its format version is {version}, and this queenc reads version {VERSION}; use a newer queenc"
             ))),

@@ -190,6 +190,14 @@ impl Export {
         Ok((size, manifest))
     }
 
+    /// Why a solver could get the file wrong, if it could.
+    pub(crate) fn warning(&self, subject: Subject<'_>) -> Result<Option<Error>> {
+        if !self.format.names_columns() || matches!(subject, Subject::Board(_)) {
+            return Ok(None);
+        }
+        Ok(Program::new(self.compile(subject)?.model())?.require_small_numbers().err())
+    }
+
     fn compile<'s>(&self, subject: Subject<'s>) -> Result<Compiled<'s>> {
         Compiled::new(subject, self.recipe, &self.control)
     }

@@ -60,7 +60,7 @@ impl Holds {
             "rank" => Self::Rank,
             "file" => Self::File,
             "square" | "squares" | "position" | "cell" => Self::Square,
-            "kind" | "type" | "role" => Self::Kind,
+            "kind" | "type" | "role" | "status" | "state" => Self::Kind,
             _ => meanings.exactly_one().unwrap_or(Self::Other),
         }
     }
@@ -212,6 +212,16 @@ impl<'a> Table<'a> {
             Error::input(format!("{} is {found}; write {wanted}", quoted(columns[column].0)))
         };
         let number = |column| whole_number(field(column)).ok_or_else(|| unreadable(column, "a whole number"));
+        let unused = columns.iter().enumerate().filter(|(_, column)| column.1 == Holds::Other);
+        if let Some((at, (name, _))) =
+            unused.into_iter().find(|&(at, (name, _))| denies_queen(name, field(at)))
+        {
+            return Err(Error::input(format!(
+                "{} is {}, but that column is not read; list only the squares you mean, or add a column `kind` of `pin` or `blocked`",
+                quoted(name),
+                quoted(field(at))
+            )));
+        }
         let (first, second) = self.used;
         let is_empty_row = columns[first].1 == Holds::Row && is_empty_row(field(second));
         let written = match columns[first].1 {
@@ -230,6 +240,14 @@ impl<'a> Table<'a> {
         });
         Ok(Record { at, written, is_empty_row, role: role.transpose()? })
     }
+}
+
+/// Whether a cell that would be passed over says that its square is not like the others.
+fn denies_queen(column: &str, cell: &str) -> bool {
+    let is_among = |text: &str, words: &[&str]| words.iter().any(|word| word.eq_ignore_ascii_case(text));
+    let is_flag =
+        || is_among(column, &["value", "val", "flag", "pin", "pinned", "occupied", "present", "active"]);
+    is_among(cell, &["block", "blocked", "empty", "false", "no"]) || matches!(cell, "0" | "0.0") && is_flag()
 }
 
 fn delimiter_of(line: &str) -> Option<char> {

@@ -45,7 +45,7 @@ fn the_greedy_start_is_the_published_one() {
         let knights_path = (1..n / 2).step_by(37).map(|row| (row, 2 * row - 1));
         for problem in [
             empty.clone().with_blocked(knights_path).unwrap(),
-            generate::completion(n, 2, false, 1).unwrap(),
+            generate::random_pins(n, 2, 1).unwrap(),
             generate::diagonals(n, 3, 1).unwrap(),
             empty,
         ] {
@@ -85,7 +85,7 @@ fn solves_the_small_problems_that_brute_force_does() {
 #[test]
 fn completes_large_boards_however_many_queens_are_pinned() {
     for pins in [1, 100, 600, 10_000, 19_000, 19_900, 19_990, 20_000] {
-        let problem = generate::completion(20_000, pins, true, 3).unwrap();
+        let problem = generate::completion(20_000, pins, 3).unwrap();
         assert!((0..2).all(|seed| solves(&problem, Patience::Full, seed)), "{pins}");
     }
 }
@@ -93,7 +93,7 @@ fn completes_large_boards_however_many_queens_are_pinned() {
 #[test]
 fn repairs_the_pattern_that_a_few_pins_break() {
     for (seed, pins) in (0..12).zip([1, 5, 50, 500].into_iter().cycle()) {
-        let problem = generate::completion(300_000, pins, false, seed).unwrap();
+        let problem = generate::random_pins(300_000, pins, seed).unwrap();
         assert!(solves(&problem, Patience::Brief, 0), "{seed}");
     }
 }
@@ -122,7 +122,7 @@ fn seeds_give_different_boards() {
 
 #[test]
 fn a_seed_fixes_the_answer_and_a_control_stops_it() {
-    let problem = generate::completion(300, 100, true, 5).unwrap();
+    let problem = generate::completion(300, 100, 5).unwrap();
     let (frame, run) = (Frame::new(&problem).unwrap(), Run::default());
     let answer = || solve(&frame, Patience::Full, &run).unwrap();
     assert!(answer().unwrap().unwrap().queens().eq(answer().unwrap().unwrap().queens()));

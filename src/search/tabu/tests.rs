@@ -142,11 +142,8 @@ fn solves_the_small_problems_that_brute_force_does() {
 
 #[test]
 fn honours_the_problem_on_a_large_board() {
-    let problems = [
-        generate::completion(700, 300, true, 1),
-        generate::blocked(200, 9000, 1),
-        generate::diagonals(200, 40, 1),
-    ];
+    let problems =
+        [generate::completion(700, 300, 1), generate::blocked(200, 9000, 1), generate::diagonals(200, 40, 1)];
     for problem in problems {
         assert!(solves(&problem.unwrap(), &Settings::default(), 0));
     }

@@ -8,7 +8,7 @@ mod repair;
 
 use super::{Options, dispatch, unknown_if_stopped};
 use crate::board::{Diagonal, Square};
-use crate::check::{Outcome, Solution};
+use crate::check::{Evidence, Outcome, Solution};
 use crate::compile::Subject;
 use crate::error::{ErrorKind, Result};
 use oracle::Oracle;
@@ -22,7 +22,8 @@ pub enum Explanation {
     /// There is a solution.
     Solvable(Freedom),
     /// The search was stopped before it could tell.
-    Unknown,
+    #[non_exhaustive]
+    Unknown {},
 }
 
 /// Something that a problem demands, and that could be given up.
@@ -47,6 +48,8 @@ pub struct Conflict {
     pub parts: Vec<Part>,
     /// Whether the rest is solvable without any one of them. It is false only after a stop.
     pub is_minimal: bool,
+    /// On whose word there is no solution.
+    pub evidence: Evidence,
     /// The plain reason, where there is one.
     pub reason: Option<String>,
     /// The least that must be given up, if that helps and there was time to find it.
@@ -117,7 +120,7 @@ pub(crate) fn explain_aloud(
             Ok(Explanation::Solvable(freedom))
         }
         Outcome::Infeasible => Ok(Explanation::Conflict(find_conflict(subject, options, so_far)?)),
-        Outcome::Unknown(_) | Outcome::Exhausted => Ok(Explanation::Unknown),
+        Outcome::Unknown(_) | Outcome::Exhausted => Ok(Explanation::Unknown {}),
     }
 }
 
@@ -126,6 +129,7 @@ fn find_conflict(subject: Subject<'_>, options: &Options, so_far: &dyn Fn(Explan
     let report = |members: &[usize], is_minimal: bool| Conflict {
         parts: oracle.parts_at(members),
         is_minimal,
+        evidence: options.says(Outcome::Infeasible).evidence(),
         reason: None,
         repair: None,
         was_stopped: true,

@@ -55,7 +55,7 @@ fn small_boards_agree_with_brute_force() {
 /// A board on which every row and column is open, with a hidden solution or a near miss.
 fn sparse_board(n: u32, seed: u64) -> Reduced {
     let random = &mut seeded(seed);
-    let hidden = generate::completion(n, n, true, seed).unwrap();
+    let hidden = generate::completion(n, n, seed).unwrap();
     let mut open = hidden.pins()[seed as usize % 2..].to_vec();
     for line in 1..=n {
         // Three squares in every line, so that presolve has nothing to do.
@@ -105,7 +105,7 @@ fn excluded_diagonals_agree_with_cadical() {
 #[test]
 fn a_large_board_with_scattered_open_rows_agrees_with_cadical() {
     for seed in 0..3 {
-        let (board, search) = presolved(&generate::completion(3000, 2974, true, seed).unwrap());
+        let (board, search) = presolved(&generate::completion(3000, 2974, seed).unwrap());
         assert!(search.cover.members.len() <= 4 * board.squares.len());
         assert_solutions(&search, &by_cadical(&board.squares));
     }

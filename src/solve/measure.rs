@@ -1,0 +1,50 @@
+//! What `compare` needs to know about a run, besides its answer.
+
+use std::time::Instant;
+
+use super::{Options, Solver, dispatch, engine, formula, unknown_if_stopped};
+use crate::backend::cadical;
+use crate::check::Answer;
+use crate::compile::Subject;
+use crate::error::Result;
+use crate::format::export::Format;
+use crate::limits;
+use crate::lower::Cnf;
+
+impl Options {
+    /// The format of what the solver is given, if it is given a formula at all.
+    pub(crate) fn formula_format(&self, subject: Subject<'_>) -> Option<Format> {
+        match (&self.outside, self.solver) {
+            (Some(outside), _) if outside.format != Format::Dimacs => Some(outside.format),
+            (None, Solver::Microlp | Solver::Highs) => Some(Format::Lp),
+            (Some(_), _) | (None, Solver::Cadical | Solver::Varisat) => {
+                Some(if subject.has_objective() { Format::Wcnf } else { Format::Dimacs })
+            }
+            _ => None,
+        }
+    }
+}
+
+/// Solves, and tells the seconds it took once the formula, if there is one, was compiled and shuffled.
+pub(crate) fn solve_timed(subject: Subject<'_>, options: &Options) -> Result<(Answer, f64)> {
+    let options = &options.started(subject)?;
+    let compiled = options
+        .formula_format(subject)
+        .map(|_| match options.seed {
+            // A shuffle is to be a shuffle, with no helpful order laid over it.
+            Some(_) if !subject.has_objective() => options.compile(subject),
+            _ => options.compile_for_one(subject),
+        })
+        .transpose()?;
+    let start = Instant::now();
+    let answer =
+        compiled.map_or_else(|| dispatch(subject, options), |compiled| formula::solve(&compiled, options));
+    Ok((unknown_if_stopped(answer, options)?, start.elapsed().as_secs_f64()))
+}
+
+/// Refuses a formula for an embedded SAT solver that would not fit in `memory` bytes.
+pub(crate) fn require_fit(subject: Subject<'_>, options: &Options, memory: u64) -> Result<()> {
+    let backend = engine::sat_backend(options).unwrap_or(cadical::BACKEND);
+    let fits = |size| limits::require_within((backend.memory)(size)?, memory, "the solver");
+    Cnf::new(options.compile_for_one(subject)?.model(), options.encoding, &options.control, fits).map(drop)
+}
