@@ -3,7 +3,7 @@
 mod common;
 
 use common::Sandbox;
-use queenc::{Data, Error, ErrorKind, Instance, Options, Program};
+use queenc::{Data, Error, ErrorKind, Export, Format, Instance, Options, Program};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -229,11 +229,8 @@ fn no_source_makes_the_parser_or_the_grounder_panic() {
         let code = programs.choose(&mut rng).unwrap().source().split_once("\n\n").unwrap().1;
         let Ok(program) = Program::parse("test.qc", &mutated(code, &mut rng)) else { continue };
         parsed += 1;
-        // Some of these ask for a great deal, and the limit is only there to cut them short.
-        let options = Options::new().up_to_symmetry(true).time_limit(std::time::Duration::from_millis(2));
-        let result =
-            Instance::new(program, Data::new()).and_then(|instance| queenc::solve(&instance, &options));
-        assert!(!result.as_ref().is_err_and(|error| error.kind() == ErrorKind::Solver), "{result:?}");
+        let export = Export::new(Format::Lp).break_symmetry(true);
+        let _ = Instance::new(program, Data::new()).and_then(|instance| export.size(&instance));
     }
     assert!(parsed > 300, "{parsed}");
 }

@@ -46,6 +46,12 @@ impl<'m> Search<'m> {
         Self { model, order, declared, tests }
     }
 
+    /// Whether the internal variables have few enough combinations to try them all.
+    pub fn is_small(&self) -> bool {
+        let bounds = self.order[self.declared..].iter().map(|&operand| self.model.variables.bounds(operand));
+        bounds.map(|(min, max)| max.abs_diff(min) + 1).fold(1, u64::saturating_mul) <= 1 << 18
+    }
+
     pub fn template(&self) -> Vec<Array> {
         self.least().arrays(&self.model.variables)
     }

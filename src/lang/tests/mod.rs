@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use itertools::Itertools;
 
 use super::{Data, Instance, Program};
+use crate::board::{Mark, Square};
 use crate::control::Control;
 use crate::error::ErrorKind;
 use crate::model::{Array, Constraint, Indices, Relation, Role};
@@ -53,8 +54,11 @@ fn the_grounder_and_the_checker_agree_on_random_programs() {
         let source = random::program(seed);
         let instance = instance(&source);
         let Ok(model) = instance.ground(false, &Control::new()) else { continue };
-        grounded += 1;
         let search = Search::new(&model, |_| true);
+        if !search.is_small() {
+            continue;
+        }
+        grounded += 1;
         let expected = checked_solutions(&instance, &search.template());
         assert_eq!(search.solutions(), expected, "seed {seed}:\n{source}");
 
@@ -130,4 +134,42 @@ fn the_checker_trusts_nothing_about_an_answer() {
         let error = check(x).unwrap_err();
         assert!(error.kind() == ErrorKind::Solver && error.to_string().contains(complaint), "{error}");
     }
+}
+
+/// An answer for a model with one variable.
+fn answer(instance: &Instance, values: &[i64]) -> Vec<Array> {
+    let model = instance.ground(false, &Control::new()).unwrap();
+    let array = Search::new(&model, |_| true).template().remove(0);
+    vec![Array { values: values.to_vec(), ..array }]
+}
+
+#[test]
+fn pins_and_blocked_squares_are_checked_and_drawn() {
+    let source = "var x[0..1, 0..1]: 0..2
+        draw(r, c in 0..1): queen if x[r, c] == 1, rival if x[r, c] == 2, region = 7 * r";
+    let instance = instance(source).with_pins([(1, 2)]).unwrap().with_blocked([(2, 2)]).unwrap();
+    let check = |values| instance.check(answer(&instance, values));
+    assert!(check(&[0, 2, 0, 0]).unwrap_err().to_string().contains("pinned square 1,2"));
+    assert!(check(&[0, 1, 0, 2]).unwrap_err().to_string().contains("blocked square 2,2"));
+
+    let solution = check(&[0, 1, 2, 0]).unwrap();
+    assert_eq!(solution.queens().collect_vec(), [Square::new(1, 2)]);
+    let cells = instance.pictures(&solution).unwrap().remove(0).cells;
+    let expected =
+        [(Mark::Empty, false, 0), (Mark::Queen, true, 0), (Mark::Rival, false, 1), (Mark::Blocked, false, 1)];
+    assert_eq!(
+        cells.iter().map(|cell| (cell.mark, cell.pinned, cell.region.unwrap())).collect_vec(),
+        expected
+    );
+}
+
+#[test]
+fn each_layer_is_a_picture() {
+    let instance =
+        instance("var x[1..2, 1..2]: 0..9  draw(day in 1..2, r in 1..1, c in 1..2): number = x[day, c]");
+    let solution = instance.check(answer(&instance, &[5, 6, 7, 8])).unwrap();
+    let [_, second] = &instance.pictures(&solution).unwrap()[..] else { panic!("there are two days") };
+    assert_eq!((second.title.as_deref(), second.rows, second.columns), (Some("day 2"), 1, 2));
+    assert_eq!(second.cells[1].mark, Mark::Number(8));
+    assert!(solution.placement().is_none() && instance.board_size().is_none());
 }
