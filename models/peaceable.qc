@@ -27,4 +27,4 @@ maximize army
 symmetry mirror(r, c in Line): white[r, c] -> white[r, n + 1 - c], black[r, c] -> black[r, n + 1 - c]
 symmetry transpose(r, c in Line): white[r, c] -> white[c, r], black[r, c] -> black[c, r]
 symmetry swap(r, c in Line): white[r, c] -> black[r, c], black[r, c] -> white[r, c]
-draw(r, c in Line): queen if white[r, c], rival if black[r, c]
+draw(r, c in Line): queen if black[r, c], rival if white[r, c]

@@ -40,6 +40,7 @@ mod limits;
 mod os;
 mod pages;
 mod registry;
+mod text;
 
 mod board;
 mod model;

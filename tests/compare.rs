@@ -43,7 +43,7 @@ fn sizes_are_those_of_the_export() {
 #[test]
 fn integer_encodings_are_a_dimension() {
     let rows = rows("queens-permutation -D n=6 --int direct,order,log --solver varisat --repeats 1");
-    assert_eq!(rows.iter().map(|row| &row["clauses"]).unique().count(), 3);
+    assert_eq!(rows.iter().map(|row| (&row["variables"], &row["clauses"])).unique().count(), 3);
 }
 
 #[test]

@@ -77,6 +77,12 @@ fn operators_bind_as_documented() {
 }
 
 #[test]
+fn a_model_may_state_its_version() {
+    assert_eq!(count("version 1  var version: 1..3").unwrap(), Some(3));
+    assert_says(&count("version 2  var x: real").unwrap_err(), &["version 2", "newer queenc"]);
+}
+
+#[test]
 fn helpers_never_inflate_a_count() {
     assert_eq!(count("var x: 1..3  helper slack: 0..9  constraint c: x <= slack").unwrap(), Some(3));
 }
@@ -298,6 +304,9 @@ fn every_form_of_a_grid_reads_alike() {
         "1,,2\n3, 2, 2",
         "\"blue\";;\"green\"\nred;green;green",
         "1\t\t2\n3\t2\t2",
+        "# Level 3, hard\n1-2\n322",
+        "# · A\nB A A",
+        "\u{2600}\u{fe0f}.\u{2601}\u{fe0f}\n\u{2602}\u{2601}\u{2601}\u{fe0f}",
     ] {
         assert_eq!(loaded("grid", text).unwrap(), expected, "{text:?}");
     }
@@ -309,6 +318,9 @@ fn bad_data_is_named() {
         ("grid", "AAB\nAB\n", "line 2 has 2 cells"),
         ("grid", "1.5 2\n3 4\n", "`1.5`"),
         ("grid", "\n", "no grid"),
+        ("grid", "1O 2\n3 4\n", "`1O`"),
+        ("grid", "1*\n34\n", "`*`"),
+        ("grid", "+-\n.*\n", "`-` and `.` both mean a blank"),
         ("a.json", r#"{"n": 8.5}"#, "8.5"),
         ("a.json", r#"{"n": 8, "n": 9}"#, "given twice"),
         ("a.toml", "n = ", "line 1"),

@@ -69,10 +69,11 @@ fn random_case(rng: &mut Rng) -> Case {
             *[Relation::AtMost, Relation::AtMost, Relation::AtLeast, Relation::AtLeast, Relation::Exactly]
                 .choose(rng)
                 .unwrap();
-        let (terms, is_count) = if rng.random() {
-            (random_terms(rng, BOOLEANS, 1), true)
-        } else {
-            (random_terms(rng, variables.len(), 6), false)
+        let (terms, is_count) = match rng.random_range(0..5) {
+            0 | 1 => (random_terms(rng, BOOLEANS, 1), true),
+            2 | 3 => (random_terms(rng, variables.len(), 6), false),
+            // A count held against an integer has a lowering of its own.
+            _ => ([random_terms(rng, BOOLEANS, 1), vec![(-1, BOOLEANS, false)]].concat(), false),
         };
         let bound =
             expected.choose(rng).map_or(0, |values| sum(&terms, values)) + i64::from(rng.random_ratio(1, 4));

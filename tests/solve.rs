@@ -166,7 +166,7 @@ fn auto_names_the_method_that_answered() {
 #[test]
 fn a_time_limit_ends_every_solver_with_unknown() {
     let sandbox = Sandbox::new();
-    sandbox.run("generate diagonals 60 --diagonals 58 -o hard.toml").exits(0);
+    sandbox.run("generate diagonals 40 --diagonals 39 --seed 2 -o hard.toml").exits(0);
     let solves = ["auto", "cadical", "varisat", "microlp", "backtrack"]
         .map(|solver| format!("solve hard.toml --solver {solver}"));
     let others = [
@@ -192,7 +192,7 @@ fn a_time_limit_ends_every_solver_with_unknown() {
 
 #[test]
 fn the_library_stops_its_solvers_without_help() {
-    let hard = queenc::generate::diagonals(60, 58, 0).unwrap();
+    let hard = queenc::generate::diagonals(40, 39, 2).unwrap();
     for solver in ["auto", "cadical", "varisat", "backtrack"] {
         let options =
             queenc::Options::new().solver(solver.parse().unwrap()).time_limit(Duration::from_millis(100));
@@ -378,8 +378,12 @@ fn a_large_board_with_few_open_rows_is_cheap_to_order_and_explain() {
     sandbox.run("generate completion 40000 --queens 39990 -o pins.toml").exits(0);
     sandbox.run("solve pins.toml --lex-first").exits(0);
 
-    let unsolvable = (0..)
-        .map(|seed| queenc::generate::random_pins(400, 392, seed).unwrap())
+    // One pin too many, so that one is also the fewest to lift.
+    let solvable = queenc::generate::completion(400, 380, 0).unwrap();
+    let unsolvable = iproduct!(1..=400, 1..=400)
+        .map(queenc::Square::from)
+        .filter(|&square| !solvable.pins().iter().any(|&pin| common::attacks(pin, square)))
+        .map(|square| solvable.clone().with_pins([square]).unwrap())
         .find(|problem| !is_solvable(problem))
         .unwrap();
     let queenc::Explanation::Conflict(conflict) =
@@ -395,6 +399,7 @@ fn a_large_board_with_few_open_rows_is_cheap_to_order_and_explain() {
     let with = |pins: &[queenc::Square]| queenc::Problem::new(400).unwrap().with_pins(pins.to_vec()).unwrap();
     let by_sat =
         queenc::solve(&with(&pins), &queenc::Options::new().solver(queenc::Solver::Cadical)).unwrap();
+    assert_eq!(conflict.repair.unwrap().lifted.len(), 1);
     assert!(conflict.is_minimal && by_sat.outcome().name() == "infeasible");
     assert!(
         (0..pins.len())

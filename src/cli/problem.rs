@@ -11,6 +11,7 @@ use crate::compile::Loaded;
 use crate::error::{Error, Result, suggestion};
 use crate::format::read::{self, Reading, Role, XMeans};
 use crate::lang::{Data, Instance, Program};
+use crate::text;
 
 pub(super) const PROBLEM_HELP: &str =
     "A board size, a built-in model, a problem file or a .qc model; - is standard input";
@@ -94,7 +95,7 @@ impl ProblemArgs {
             )));
         }
         if problem.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("qc")) {
-            return self.instance(Program::parse(&word, &read::text::load(problem)?)?);
+            return self.instance(Program::parse(&word, &text::load(problem)?)?);
         }
         self.board(with_notes(|notes| read::problem(problem, &self.reading(), notes))?).map(Loaded::Board)
     }

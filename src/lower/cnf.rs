@@ -5,10 +5,13 @@ use std::collections::HashMap;
 use super::Layout;
 use super::equality::for_each_value;
 use crate::control::Control;
-use crate::encode::{Amo, Encoding, Formula, Size};
+use crate::encode::{Amo, Card, Encoding, Formula, Size, Totalizer};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Constraint, Int, Lit, Model, Operand, Relation};
+use crate::model::{Constraint, Int, Lit, Model, Operand, Relation, Term};
+
+/// The most literals that are counted against an integer by one totalizer, which is quadratic.
+const COUNTED_AGAINST: usize = 512;
 
 /// A model, and all that is decided before its first clause is written.
 #[derive(Debug)]
@@ -112,6 +115,14 @@ impl Lowering {
             {
                 self.restrict(formula, int, coefficient, relation, bound, when)
             }
+            Constraint::Linear {
+                terms: &[ref counted @ .., (-1, Operand::Int(int))],
+                relation,
+                bound,
+                when: None,
+            } if let Some(lits) = self.countable(counted) => {
+                self.count_against(formula, &lits, relation, int, bound)
+            }
             Constraint::Linear { terms, relation, bound, when } => {
                 self.encoding.sum(formula, &self.layout.sum(0, terms), relation, bound.into(), when)
             }
@@ -156,6 +167,50 @@ impl Lowering {
             clause.extend(when.map(|when| !when));
             formula.add(&clause)
         })
+    }
+
+    /// The literals of an unweighted sum that is to be counted by a totalizer.
+    fn countable(&self, terms: &[Term]) -> Option<Vec<Lit>> {
+        if !matches!(self.encoding.card, Card::Auto | Card::Totalizer) || terms.len() > COUNTED_AGAINST {
+            return None;
+        }
+        let unweighted = |term: &Term| match *term {
+            (1, Operand::Lit(lit)) => Some(lit),
+            _ => None,
+        };
+        terms.iter().map(unweighted).collect()
+    }
+
+    /// Compares the number of true `lits` with `int + offset`. Tying each output of a counter to a
+    /// bound on the integer proves optima several times faster than counting its Booleans in.
+    fn count_against(
+        &self,
+        formula: &mut impl Formula,
+        lits: &[Lit],
+        relation: Relation,
+        int: Int,
+        offset: i64,
+    ) -> Result<()> {
+        let (integer, len) = (self.layout.integer(int), lits.len() as i64);
+        let (min, max) = (integer.min + offset, integer.max + offset);
+        let mut totalizer = Totalizer::new(lits);
+        if relation.bounds_above() {
+            self.restrict(formula, int, 1, Relation::AtLeast, -offset, None)?;
+            for most in min.max(0)..=max.min(len - 1) {
+                for within in totalizer.bound(formula, Relation::AtMost, most as usize)? {
+                    self.restrict(formula, int, 1, Relation::AtLeast, most + 1 - offset, Some(!within))?;
+                }
+            }
+        }
+        if relation.bounds_below() {
+            self.restrict(formula, int, 1, Relation::AtMost, len - offset, None)?;
+            for least in min.max(1)..=max.min(len) {
+                for within in totalizer.bound(formula, Relation::AtLeast, least as usize)? {
+                    self.restrict(formula, int, 1, Relation::AtMost, least - 1 - offset, Some(!within))?;
+                }
+            }
+        }
+        Ok(())
     }
 
     fn all_different(&mut self, formula: &mut impl Formula, shifted: &[(Int, i64)]) -> Result<()> {

@@ -8,6 +8,8 @@ use super::{
 };
 use crate::model::Label;
 
+const VERSION: &str = "1";
+
 const TYPES: [(&str, Type); 4] =
     [("int", Type::Integer), ("bool", Type::Boolean), ("set", Type::Set), ("table", Type::Table)];
 
@@ -21,6 +23,7 @@ const INKS: [(&str, (Ink, Type)); 5] = [
 
 pub(crate) fn parse(text: &str) -> Located<Tree> {
     let mut parser = Parser::new(tokenize(text)?);
+    parser.version()?;
     while parser.peek().class != Class::End {
         parser.statement()?;
         parser.eat(";");
@@ -32,6 +35,25 @@ pub(crate) fn parse(text: &str) -> Located<Tree> {
 }
 
 impl Parser<'_> {
+    /// A model that states no version is of the first.
+    fn version(&mut self) -> Located<()> {
+        if !self.eat("version") {
+            return Ok(());
+        }
+        match self.peek() {
+            number if number.class != Class::Number => Err(self.unexpected("the number of a version", &[])),
+            number if number.text != VERSION => Err(number.span.flaw(format!(
+                "this is version {} of the language, which needs a newer queenc; this one reads {VERSION}",
+                number.text
+            ))),
+            _ => {
+                self.advance();
+                self.eat(";");
+                Ok(())
+            }
+        }
+    }
+
     fn statement(&mut self) -> Located<()> {
         let read: fn(&mut Self, Span) -> Located<()> = match self.peek().text {
             "param" => |parser, _| parser.constant(Origin::Parameter),

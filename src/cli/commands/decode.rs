@@ -12,7 +12,7 @@ use crate::cli::show::Presenter;
 use crate::cli::{Exit, session};
 use crate::error::{Error, Result};
 use crate::format::answer::decode_named;
-use crate::format::read::text;
+use crate::text;
 
 /// Read an outside solver's answer to an export, and check it
 ///

@@ -18,9 +18,9 @@ use crate::cli::show::Presenter;
 use crate::cli::{Exit, session};
 use crate::compile::{Statement, Subject};
 use crate::error::{Error, Result};
-use crate::format::read::text;
 use crate::model::{Array, Domain, Indices};
 use crate::solve::Solver;
+use crate::text;
 
 /// Join the JSON results of all the pieces of a `--shard` job
 #[derive(Debug, Args)]

@@ -17,7 +17,6 @@ mod statements;
 mod table;
 #[cfg(test)]
 mod tests;
-pub(crate) mod text;
 mod tokens;
 mod toml;
 
@@ -30,6 +29,7 @@ use self::reader::{Purpose, Reader};
 use crate::board::{Notation, Placement, Problem, Square};
 use crate::error::{Error, Result};
 use crate::registry::registry;
+use crate::text;
 
 /// What the user has said about things that a file may leave open.
 #[derive(Debug, Clone, Copy, Default)]

@@ -10,7 +10,8 @@ use crate::syntax::Datum;
 /// A row for each line. Cells have commas, semicolons, tabs or spaces between them, or else each
 /// character is one.
 pub(super) fn parse(text: &str) -> Result<Datum> {
-    let is_wrapping = |line: &str| line.is_empty() || line.starts_with("```") || line.starts_with("sep=");
+    // These only choose how the emoji before them is drawn.
+    let text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
     let lines = || (1..).zip(text.lines()).filter(|(_, line)| !is_wrapping(line.trim()));
     // A tab or a space at either end of a line is only indentation.
     let has_inside = |test: &dyn Fn(char) -> bool| lines().any(|(_, line)| line.trim().contains(test));
@@ -26,7 +27,8 @@ pub(super) fn parse(text: &str) -> Result<Datum> {
         if let Some(first) = rows.first().filter(|first| first.len() != row.len()) {
             let (found, expected) = (row.len(), first.len());
             return Err(Error::input(format!(
-                "a grid is a rectangle, but line {number} has {found} cells and the first row has {expected}"
+                "a grid is a rectangle, but line {number} has {found} cells and the first row has {expected}; \
+                 a blank cell is `.`, and a title starts with `# `"
             )));
         }
         rows.push(row);
@@ -35,6 +37,16 @@ pub(super) fn parse(text: &str) -> Result<Datum> {
         return Err(Error::input("there is no grid here"));
     }
     number_cells(&without_padding(&rows).unwrap_or(rows))
+}
+
+/// A blank line, a Markdown fence, a spreadsheet's hint, or a comment. `# A B` is a row.
+fn is_wrapping(line: &str) -> bool {
+    let has_word =
+        |rest: &str| rest.chars().tuple_windows().any(|(a, b)| a.is_alphabetic() && b.is_alphabetic());
+    line.is_empty()
+        || line.starts_with("```")
+        || line.starts_with("sep=")
+        || line.strip_prefix("# ").is_some_and(has_word)
 }
 
 /// Spreadsheets pad a table with empty rows and columns. Where other cells are empty too, those
@@ -59,6 +71,18 @@ pub(super) fn number_cells(rows: &[Vec<&str>]) -> Result<Datum> {
         return Err(Error::input(format!("the cell `{cell}` is a number, but not an integer of 64 bits")));
     }
     let greatest = cells().filter_map(number).fold(0, i64::max);
+    if let Some(label) = labels.iter().find(|label| greatest > 0 && !label.chars().all(char::is_alphabetic)) {
+        return Err(Error::input(format!(
+            "the cell `{label}` stands among numbers, but is no number or word"
+        )));
+    }
+    // Among labels, two marks for a blank may well be meant as two more labels.
+    let blanks = cells().filter(|cell| number(cell) == Some(0)).unique();
+    if let Some((one, other)) = blanks.tuple_windows().next().filter(|_| !labels.is_empty()) {
+        return Err(Error::input(format!(
+            "`{one}` and `{other}` both mean a blank; if they are labels, use letters for them"
+        )));
+    }
     if greatest.checked_add(labels.len() as i64).is_none() {
         return Err(Error::input(format!("no numbers after {greatest} are left for the labels")));
     }
@@ -70,7 +94,7 @@ pub(super) fn number_cells(rows: &[Vec<&str>]) -> Result<Datum> {
 
 fn number(cell: &str) -> Option<i64> {
     match cell {
-        "" | "." | "_" => Some(0),
+        "" | "." | "_" | "-" | "·" => Some(0),
         _ => cell.strip_suffix(".0").unwrap_or(cell).parse().ok(),
     }
 }

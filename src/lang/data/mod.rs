@@ -10,8 +10,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::format::read::text;
 use crate::syntax::{Datum, Source};
+use crate::text;
 
 /// Values for the parameters of a [`Program`](crate::Program). A later value replaces an earlier.
 ///

@@ -6,7 +6,13 @@ use crate::error::Result;
 /// `members` is sorted and unsolvable before, after and, should this be stopped, in between.
 ///
 /// It tries to drop a run of parts, which grows while that works and shrinks when it does not.
-pub(super) fn shrink(oracle: &Oracle<'_>, members: &mut Vec<usize>, so_far: &dyn Fn(&[usize])) -> Result<()> {
+/// Progress is reported as `step`.
+pub(super) fn shrink(
+    oracle: &Oracle<'_>,
+    members: &mut Vec<usize>,
+    step: &'static str,
+    so_far: &dyn Fn(&[usize]),
+) -> Result<()> {
     if let Some(core) = oracle.plain_core(members) {
         *members = core;
         so_far(members);
@@ -16,7 +22,7 @@ pub(super) fn shrink(oracle: &Oracle<'_>, members: &mut Vec<usize>, so_far: &dyn
     let mut undecided = members.len();
     let mut run = 1;
     while undecided > 0 {
-        oracle.options.control.report("shrinking the conflict", total - undecided as u64, total);
+        oracle.options.control.report(step, total - undecided as u64, total);
         let dropped = undecided.saturating_sub(run)..undecided;
         let rest = [&members[..dropped.start], &members[dropped.end..]].concat();
         if !oracle.is_solvable(&rest)? {

@@ -136,7 +136,7 @@ fn find_conflict(subject: Subject<'_>, options: &Options, so_far: &dyn Fn(Explan
     };
     let mut members: Vec<usize> = (0..oracle.parts.len()).collect();
     so_far(Explanation::Conflict(report(&members, false)));
-    let shrunk = conflict::shrink(&oracle, &mut members, &|members| {
+    let shrunk = conflict::shrink(&oracle, &mut members, "shrinking the conflict", &|members| {
         so_far(Explanation::Conflict(report(members, false)))
     });
     let mut conflict = report(&members, !was_stopped(shrunk)?);

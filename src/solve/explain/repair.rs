@@ -9,6 +9,8 @@ use crate::error::Result;
 use crate::model::Model;
 use crate::solve::{Options, Solver, dispatch};
 
+const STEP: &str = "seeking the fewest to lift (Ctrl-C shows the conflict)";
+
 /// `first` is a minimal conflict.
 pub(super) fn fewest(oracle: &Oracle<'_>, first: &[usize]) -> Result<Option<Repair>> {
     let pins = oracle.parts.partition_point(|part| matches!(part, Part::Pin(_)));
@@ -28,7 +30,8 @@ fn among(oracle: &Oracle<'_>, liftable: usize, first: &[usize]) -> Result<Option
         |conflict: &[usize]| conflict.iter().copied().filter(|&member| member < liftable).collect_vec();
     let mut conflicts = vec![liftable_of(first)];
     // One is often enough, and trying each costs less than finding another conflict.
-    for &member in &conflicts[0] {
+    for (tried, &member) in (0..).zip(&conflicts[0]) {
+        oracle.options.control.report(STEP, tried, conflicts[0].len() as u64);
         if oracle.is_solvable(&without(oracle, &[member]))? {
             return Ok(Some(vec![member]));
         }
@@ -42,7 +45,7 @@ fn among(oracle: &Oracle<'_>, liftable: usize, first: &[usize]) -> Result<Option
         // Gathering several conflicts that share nothing saves rounds.
         while conflicts.last().is_some_and(|last| !last.is_empty()) && !oracle.is_solvable(&rest)? {
             let mut found = rest.clone();
-            conflict::shrink(oracle, &mut found, &|_| {})?;
+            conflict::shrink(oracle, &mut found, STEP, &|_| {})?;
             let found = liftable_of(&found);
             rest.retain(|member| found.binary_search(member).is_err());
             conflicts.push(found);

@@ -8,7 +8,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Random;
 use super::*;
 use crate::board::{Diagonal, Mark, Notation, Picture, Placement, Problem};
 use crate::format::draw::{self, BoardFormat};
-use crate::format::read::text::decode;
+use crate::text::decode;
 
 fn size(random: &mut Random) -> u32 {
     *[1, 1, 2, 2, 2, 3, 3, 4, 5, 8, 10, 11, 12, 27].choose(random).unwrap()

@@ -129,7 +129,7 @@ fn has_bare_return(text: &str) -> bool {
 }
 
 /// Undoes what terminals and word processors do to text: colours, curly quotes and odd spaces.
-pub(super) fn plain(text: String) -> String {
+pub(crate) fn plain(text: String) -> String {
     if text.is_ascii() && memchr::memchr(0x1b, text.as_bytes()).is_none() {
         return text;
     }
