@@ -34,11 +34,10 @@ pub(super) fn write(
     header(stream)?;
     if let Some((objective, sum)) = program.objective() {
         let (terms, _) = in_bits(program, layout, &sum.terms, if objective.maximize { -1 } else { 1 });
-        if !terms.is_empty() {
-            write!(stream, "min: ")?;
-            write_terms(&terms, stream)?;
-            writeln!(stream, ";")?;
-        }
+        // A constant objective is written too, or no solver would call its answer optimal.
+        write!(stream, "min: ")?;
+        write_terms(&if terms.is_empty() { vec![(0, 0)] } else { terms }, stream)?;
+        writeln!(stream, ";")?;
     }
     rows(program, layout, &mut |terms, relation, bound| {
         write_terms(terms, stream)?;
