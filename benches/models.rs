@@ -53,10 +53,9 @@ fn peer(solver: &str, model: &str, n: u32) -> Measured {
 
 /// The same board exported through the language and through the built-in front end.
 fn ground(n: u32) {
-    let folder = tempfile::tempdir().expect("a temporary folder");
     let export = |problem: &[&str]| {
         let mut command = queenc(["export"]);
-        command.args(problem).arg("-o").arg(folder.path().join("queens.cnf"));
+        command.args(problem).args(["-o", "/dev/null"]);
         median(5, || measure(&mut command, &[0])).seconds
     };
     let (model, built_in) = (export(&["queens", "-D", &format!("n={n}")]), export(&[&n.to_string()]));

@@ -75,8 +75,13 @@ fn tight_lines_first(frame: &Frame<'_>, options: &Options) -> Result<Option<Answ
     let filled =
         problem.clone().with_pins(chosen.iter().map(|&position| tight.squares[position as usize]))?;
     let Ok(frame) = Frame::new(&filled) else { return Ok(None) };
-    let placement = min_conflicts::solve(&frame, Patience::Brief, &run)??;
-    placement.map(|placement| direct::found(problem, placement, Solver::MinConflicts)).transpose()
+    brief_search(&frame, options)
+}
+
+/// A solution, if local search finds one in less time than a formula would take.
+pub(super) fn brief_search(frame: &Frame<'_>, options: &Options) -> Result<Option<Answer>> {
+    let placement = min_conflicts::solve(frame, Patience::Brief, &options.run())??;
+    placement.map(|placement| direct::found(frame.problem(), placement, Solver::MinConflicts)).transpose()
 }
 
 /// A full board, where there is one, is found sooner by the methods that want nothing less.

@@ -60,6 +60,7 @@ impl Iterator for Candidates {
 }
 
 impl<'a> Evaluator<'a> {
+    #[inline]
     pub(super) fn candidates(&mut self, binder: &'a Binder, set: &Set) -> Candidates {
         if binder.filters.is_empty() || set.len() == 0 {
             return Candidates::Run(0..set.len());
@@ -100,12 +101,19 @@ impl<'a> Evaluator<'a> {
         if low <= high { position(low)..position(high).saturating_add(1) } else { 0..0 }
     }
 
+    #[inline(always)]
     fn affine(&mut self, expr: &'a Expr, slot: usize) -> Option<Affine> {
         match &expr.node {
             _ if expr.slots >> slot & 1 == 0 => {
                 Some(Affine { slope: 0, intercept: self.integer(expr).ok()? })
             }
             Node::Slot(_) => Some(Affine { slope: 1, intercept: 0 }),
+            _ => self.compound_affine(expr, slot),
+        }
+    }
+
+    fn compound_affine(&mut self, expr: &'a Expr, slot: usize) -> Option<Affine> {
+        match &expr.node {
             Node::Unary(Unary::Negate, operand) => self.affine(operand, slot)?.times(-1),
             Node::Binary(Binary::Times, left, right) => {
                 match (self.affine(left, slot)?, self.affine(right, slot)?) {
@@ -123,6 +131,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline(never)]
     fn look_up(&mut self, binder: &'a Binder, set: &Set) -> Option<Candidates> {
         let equation =
             self.indexes.equations.entry(binder.id).or_insert_with(|| Equation::of(binder)).clone()?;

@@ -120,9 +120,16 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    #[inline]
     pub fn set(&mut self, expr: &'a Expr) -> Located<Set> {
         match &expr.node {
             Node::Constant(number) if let Value::Set(set) = &self.constants[*number] => Ok(set.clone()),
+            _ => self.compound_set(expr),
+        }
+    }
+
+    fn compound_set(&mut self, expr: &'a Expr) -> Located<Set> {
+        match &expr.node {
             Node::Binary(Binary::Range, first, last) => {
                 Ok(Set::Range(self.integer(first)?, self.integer(last)?))
             }
@@ -133,6 +140,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A set whose tuples must have `arity` integers each.
+    #[inline]
     pub fn set_of(&mut self, arity: usize, expr: &'a Expr) -> Located<Set> {
         let set = self.set(expr)?;
         if set.arity() != arity && set.len() > 0 {

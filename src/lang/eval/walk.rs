@@ -34,7 +34,7 @@ impl<'a, T> Walk<'a, T> {
     fn choose(&mut self, eval: &mut Evaluator<'a>) -> Located<bool> {
         if !self.started {
             self.started = true;
-            self.loops.push(eval.enter(&self.binders[0])?);
+            self.enter(eval, &self.binders[0])?;
         }
         loop {
             let depth = self.loops.len();
@@ -48,9 +48,23 @@ impl<'a, T> Walk<'a, T> {
             set.read(position, &mut eval.slots[binder.slots.clone()]);
             if eval.passes(&binder.filters)? {
                 let Some(inner) = self.binders.get(depth) else { return Ok(true) };
-                self.loops.push(eval.enter(inner)?);
+                self.enter(eval, inner)?;
             }
         }
+    }
+
+    /// Starts the loop of `binder`, unless it has no candidate.
+    #[inline]
+    fn enter(&mut self, eval: &mut Evaluator<'a>, binder: &'a Binder) -> Located<()> {
+        let set = eval.set_of(binder.slots.len(), &binder.set)?;
+        for (slot, name) in binder.slots.clone().zip(&binder.names) {
+            eval.names[slot] = name;
+        }
+        match eval.candidates(binder, &set) {
+            Candidates::Run(positions) if positions.is_empty() => {}
+            candidates => self.loops.push((set, candidates)),
+        }
+        Ok(())
     }
 }
 
@@ -92,15 +106,7 @@ impl<'a> Evaluator<'a> {
         }
     }
 
-    fn enter(&mut self, binder: &'a Binder) -> Located<(Set, Candidates)> {
-        let set = self.set_of(binder.slots.len(), &binder.set)?;
-        for (slot, name) in binder.slots.clone().zip(&binder.names) {
-            self.names[slot] = name;
-        }
-        let candidates = self.candidates(binder, &set);
-        Ok((set, candidates))
-    }
-
+    #[inline]
     fn passes(&mut self, filters: &'a [Expr]) -> Located<bool> {
         for filter in filters {
             if !self.truth(filter)? {

@@ -119,6 +119,7 @@ impl<'a> Grounder<'a> {
     }
 
     /// The element of the tree's `variable` that `expr` names.
+    #[inline]
     pub fn element(&mut self, expr: &Expr, variable: usize, indices: &'a [Expr]) -> Located<Operand> {
         let (layout, name) = (&self.declarations.layouts[variable], &self.eval.tree.variables[variable].name);
         let position = match &layout.indices {

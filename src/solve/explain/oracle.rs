@@ -60,15 +60,7 @@ impl<'a> Oracle<'a> {
             Subject::Board(problem) if problem.is_maximizing() => {
                 return Ok(Frame::new(&self.board(problem, members)).is_ok());
             }
-            Subject::Board(problem) => {
-                let board = self.board(problem, members);
-                // With many pins gone, the formula of a chosen solver would be too large to build.
-                let is_large = board.n().saturating_sub(board.pins().len() as u32) >= auto::LARGE;
-                dispatch(
-                    (&board).into(),
-                    &if is_large { self.options.clone().solver(Solver::Auto) } else { self.options.clone() },
-                )?
-            }
+            Subject::Board(problem) => self.decide(&self.board(problem, members))?,
             subject => {
                 let parts = self.parts_at(members);
                 let model = self.model.filtered(|label| {
@@ -120,6 +112,21 @@ impl<'a> Oracle<'a> {
             Ok(_) => return None,
         };
         Some(contradiction.describe(problem))
+    }
+
+    fn decide(&self, board: &Problem) -> Result<Answer> {
+        // With many pins gone, the formula of a chosen solver would be too large to build.
+        let is_large = board.n().saturating_sub(board.pins().len() as u32) >= auto::LARGE;
+        if is_large || self.options.solver == Solver::Auto {
+            return dispatch(board.into(), &self.options.clone().solver(Solver::Auto));
+        }
+        // A solution is checked whoever finds it, so only a "no" has to come from the chosen solver.
+        if let Ok(frame) = Frame::new(board)
+            && let Some(answer) = auto::brief_search(&frame, self.options)?
+        {
+            return Ok(answer);
+        }
+        dispatch(board.into(), self.options)
     }
 
     fn board(&self, problem: &Problem, members: &[usize]) -> Problem {
