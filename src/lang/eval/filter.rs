@@ -2,7 +2,7 @@
 //!
 //! A comparison that is linear in the index, such as `r + c == k`, is solved for it. Any other
 //! equation, such as `region[r, c] == g`, is looked up in an index that is built once, as a
-//! database would. Whatever fails here is left to the filters themselves, which still run.
+//! database would. Unless every filter was solved, they still run on each candidate.
 
 use std::collections::HashMap;
 use std::ops::Range;
@@ -16,6 +16,8 @@ const INDEXED: u64 = 1 << 22;
 
 /// Positions in a set, in ascending order.
 pub(super) enum Candidates {
+    /// Just those that pass.
+    Passing(Range<u64>),
     Run(Range<u64>),
     Indexed(Index, Range<usize>),
 }
@@ -53,26 +55,31 @@ impl Iterator for Candidates {
     #[inline]
     fn next(&mut self) -> Option<u64> {
         match self {
-            Self::Run(positions) => positions.next(),
+            Self::Passing(positions) | Self::Run(positions) => positions.next(),
             Self::Indexed(index, entries) => entries.next().map(|entry| index[entry].1),
         }
     }
 }
 
 impl<'a> Evaluator<'a> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn candidates(&mut self, binder: &'a Binder, set: &Set) -> Candidates {
         if binder.filters.is_empty() || set.len() == 0 {
-            return Candidates::Run(0..set.len());
+            return Candidates::Passing(0..set.len());
         }
-        let run = self.solve(binder, set);
-        let is_whole = run == (0..set.len());
-        is_whole.then(|| self.look_up(binder, set)).flatten().unwrap_or(Candidates::Run(run))
+        match self.solve(binder, set) {
+            Candidates::Run(run) if run == (0..set.len()) => {
+                self.look_up(binder, set).unwrap_or(Candidates::Run(run))
+            }
+            narrowed => narrowed,
+        }
     }
 
     /// The part of a range that the linear comparisons allow.
-    fn solve(&mut self, binder: &'a Binder, set: &Set) -> Range<u64> {
-        let &Set::Range(first, last) = set else { return 0..set.len() };
+    #[inline(always)]
+    fn solve(&mut self, binder: &'a Binder, set: &Set) -> Candidates {
+        let &Set::Range(first, last) = set else { return Candidates::Run(0..set.len()) };
+        let mut solved = 0;
         let (mut low, mut high) = (i128::from(first), i128::from(last));
         for filter in &binder.filters {
             let Node::Compare(comparison, left, right) = &filter.node else { continue };
@@ -81,6 +88,7 @@ impl<'a> Evaluator<'a> {
             // The filter reads `slope * index <comparison> bound`.
             let slope = i128::from(left.slope) - i128::from(right.slope);
             let bound = i128::from(right.intercept) - i128::from(left.intercept);
+            solved += usize::from(slope != 0 && *comparison != Comparison::Unequal);
             let mut at_most = |slope: i128, bound: i128| match slope {
                 1 => high = high.min(bound),
                 -1 => low = low.max(-bound),
@@ -89,7 +97,10 @@ impl<'a> Evaluator<'a> {
                 0 => {}
             };
             match comparison {
-                Comparison::Equal => [1, -1].into_iter().for_each(|sign| at_most(sign * slope, sign * bound)),
+                Comparison::Equal => {
+                    at_most(slope, bound);
+                    at_most(-slope, -bound);
+                }
                 Comparison::AtMost => at_most(slope, bound),
                 Comparison::Less => at_most(slope, bound - 1),
                 Comparison::AtLeast => at_most(-slope, -bound),
@@ -98,7 +109,8 @@ impl<'a> Evaluator<'a> {
             }
         }
         let position = |value: i128| (value - i128::from(first)) as u64;
-        if low <= high { position(low)..position(high).saturating_add(1) } else { 0..0 }
+        let run = if low <= high { position(low)..position(high).saturating_add(1) } else { 0..0 };
+        if solved == binder.filters.len() { Candidates::Passing(run) } else { Candidates::Run(run) }
     }
 
     #[inline(always)]
@@ -112,9 +124,18 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    /// Saves a call for each term that is subtracted.
+    #[inline(always)]
+    fn signed_affine(&mut self, term: &'a Expr, slot: usize) -> Option<Affine> {
+        match &term.node {
+            Node::Unary(Unary::Negate, operand) => self.affine(operand, slot)?.times(-1),
+            _ => self.affine(term, slot),
+        }
+    }
+
     fn compound_affine(&mut self, expr: &'a Expr, slot: usize) -> Option<Affine> {
         match &expr.node {
-            Node::Unary(Unary::Negate, operand) => self.affine(operand, slot)?.times(-1),
+            Node::Unary(Unary::Negate, _) => self.signed_affine(expr, slot),
             Node::Binary(Binary::Times, left, right) => {
                 match (self.affine(left, slot)?, self.affine(right, slot)?) {
                     (Affine { slope: 0, intercept }, other) | (other, Affine { slope: 0, intercept }) => {
@@ -125,7 +146,7 @@ impl<'a> Evaluator<'a> {
             }
             Node::Fold(Fold::Sum, binders, items) if binders.is_empty() => {
                 let zero = Affine { slope: 0, intercept: 0 };
-                items.iter().try_fold(zero, |sum, item| sum.plus(self.affine(item, slot)?))
+                items.iter().try_fold(zero, |sum, item| sum.plus(self.signed_affine(item, slot)?))
             }
             _ => None,
         }

@@ -140,7 +140,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// A set whose tuples must have `arity` integers each.
-    #[inline]
+    #[inline(always)]
     pub fn set_of(&mut self, arity: usize, expr: &'a Expr) -> Located<Set> {
         let set = self.set(expr)?;
         if set.arity() != arity && set.len() > 0 {

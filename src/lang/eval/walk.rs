@@ -46,7 +46,7 @@ impl<'a, T> Walk<'a, T> {
             let binder = &self.binders[depth - 1];
             eval.budget.spend(1)?;
             set.read(position, &mut eval.slots[binder.slots.clone()]);
-            if eval.passes(&binder.filters)? {
+            if matches!(candidates, Candidates::Passing(_)) || eval.passes(&binder.filters)? {
                 let Some(inner) = self.binders.get(depth) else { return Ok(true) };
                 self.enter(eval, inner)?;
             }
@@ -61,7 +61,7 @@ impl<'a, T> Walk<'a, T> {
             eval.names[slot] = name;
         }
         match eval.candidates(binder, &set) {
-            Candidates::Run(positions) if positions.is_empty() => {}
+            Candidates::Passing(positions) | Candidates::Run(positions) if positions.is_empty() => {}
             candidates => self.loops.push((set, candidates)),
         }
         Ok(())

@@ -119,7 +119,7 @@ impl<'a> Grounder<'a> {
     }
 
     /// The element of the tree's `variable` that `expr` names.
-    #[inline]
+    #[inline(always)]
     pub fn element(&mut self, expr: &Expr, variable: usize, indices: &'a [Expr]) -> Located<Operand> {
         let (layout, name) = (&self.declarations.layouts[variable], &self.eval.tree.variables[variable].name);
         let position = match &layout.indices {
@@ -131,8 +131,27 @@ impl<'a> Grounder<'a> {
                     position =
                         position.wrapping_mul(last.abs_diff(first).wrapping_add(1)).wrapping_add(offset);
                 }
-                Some(position)
+                position
             }
+            declared => self.listed_position(expr, name, declared, indices)?,
+        };
+        let number = layout.first + position as u32;
+        Ok(match layout.domain {
+            Domain::Boolean => Operand::Lit(Lit::positive(number)),
+            Domain::Integer { .. } => Operand::Int(Int(number)),
+        })
+    }
+
+    /// Where `indices` stand among those `declared`, which are not a grid that they fit.
+    #[inline(never)]
+    fn listed_position(
+        &mut self,
+        expr: &Expr,
+        name: &str,
+        declared: &Indices,
+        indices: &'a [Expr],
+    ) -> Located<u64> {
+        let position = match declared {
             Indices::Listed { arity, tuples } => {
                 self.eval.require_arity(expr, name, *arity, indices.len())?;
                 let set = Set::Listed { arity: *arity, tuples: Arc::clone(tuples) };
@@ -147,11 +166,7 @@ impl<'a> Grounder<'a> {
             let tuple = self.eval.integers(indices)?;
             return Err(self.eval.flaw(expr, format!("`{name}` has no element {tuple:?}")));
         };
-        let number = layout.first + position as u32;
-        Ok(match layout.domain {
-            Domain::Boolean => Operand::Lit(Lit::positive(number)),
-            Domain::Integer { .. } => Operand::Int(Int(number)),
-        })
+        Ok(position)
     }
 }
 
