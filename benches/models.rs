@@ -56,9 +56,13 @@ fn ground(n: u32) {
     let export = |problem: &[&str]| {
         let mut command = queenc(["export"]);
         command.args(problem).args(["-o", "/dev/null"]);
-        median(5, || measure(&mut command, &[0])).seconds
+        measure(&mut command, &[0]).seconds
     };
-    let (model, built_in) = (export(&["queens", "-D", &format!("n={n}")]), export(&[&n.to_string()]));
+    // In turns, so that a slow spell of the machine falls on both.
+    let turn = |_| (export(&["queens", "-D", &format!("n={n}")]), export(&[&n.to_string()]));
+    let mut turns: Vec<(f64, f64)> = (0..21).map(turn).collect();
+    turns.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let (model, built_in) = turns[turns.len() / 2];
     let ratio = model / built_in;
     println!(
         "grounding {n}: the model {model:.3} s; the built-in front end {built_in:.3} s; {ratio:.1} times as long"

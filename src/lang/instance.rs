@@ -112,7 +112,7 @@ impl Instance {
         };
         let model = ground().map_err(|flaw| self.program.named_source().report(flaw))?;
         // A flaw in the drawing should not wait for the end of a long search.
-        self.question().pictures(&self.declarations.least_values(self.program.tree()))?;
+        self.question().rehearse_drawing(&self.declarations.least_values(self.program.tree()))?;
         Ok(model)
     }
 

@@ -130,6 +130,7 @@ impl Variables {
     }
 
     /// The least and greatest value of an operand.
+    #[inline]
     pub fn bounds(&self, operand: Operand) -> (i64, i64) {
         match operand {
             Operand::Lit(_) => (0, 1),

@@ -23,29 +23,51 @@ impl Interpreter<'_> {
         Ok(pictures)
     }
 
+    /// Meets every flaw that [`Self::pictures`] would, and keeps nothing.
+    pub fn rehearse_drawing(&mut self) -> Located<()> {
+        let Some(drawing) = &self.tree.drawing else { return Ok(()) };
+        let mut regions = Regions::new();
+        self.all_choices(&drawing.layers, &mut |this| {
+            if this.shape(drawing)?.is_some() {
+                this.each_cell(drawing, &mut regions, drop)?;
+            }
+            Ok(true)
+        })?;
+        Ok(())
+    }
+
     /// The current layer, unless it has no squares.
     fn picture(&mut self, drawing: &Drawing, regions: &mut Regions) -> Located<Option<Picture>> {
+        let Some((rows, columns)) = self.shape(drawing)? else { return Ok(None) };
+        let mut cells = Vec::with_capacity(rows * columns);
+        self.each_cell(drawing, regions, |cell| cells.push(cell))?;
+        let title = self.title(&drawing.layers);
+        Ok(Some(Picture { title, rows: rows as u32, columns: columns as u32, cells }))
+    }
+
+    /// The rows and columns of the current layer, unless it has no squares. One too large is refused.
+    fn shape(&mut self, drawing: &Drawing) -> Located<Option<(usize, usize)>> {
         let rows = self.members(&drawing.row.set)?.count();
         let columns = self.members(&drawing.column.set)?.count();
         let squares = rows.saturating_mul(columns);
-        if squares == 0 {
-            return Ok(None);
-        }
         self.take_steps(squares, drawing.span)?;
         limits::require_memory(squares as u64 * size_of::<Cell>() as u64, "the drawing")?;
-        let mut cells = Vec::with_capacity(squares);
+        Ok((squares > 0).then_some((rows, columns)))
+    }
+
+    fn each_cell(
+        &mut self,
+        drawing: &Drawing,
+        regions: &mut Regions,
+        mut take: impl FnMut(Cell),
+    ) -> Located<()> {
         self.all_choices(std::slice::from_ref(&drawing.row), &mut |this| {
             this.all_choices(std::slice::from_ref(&drawing.column), &mut |this| {
-                cells.push(this.cell(drawing, regions)?);
+                take(this.cell(drawing, regions)?);
                 Ok(true)
             })
         })?;
-        Ok(Some(Picture {
-            title: self.title(&drawing.layers),
-            rows: rows as u32,
-            columns: columns as u32,
-            cells,
-        }))
+        Ok(())
     }
 
     fn title(&self, layers: &[Binder]) -> Option<String> {

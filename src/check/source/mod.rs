@@ -28,7 +28,7 @@ pub(crate) struct Question<'a> {
     pub blocked: &'a [Square],
 }
 
-impl Question<'_> {
+impl<'a> Question<'a> {
     /// Holds the values of all declared variables against the source.
     pub fn check(self, arrays: Vec<Array>) -> Result<Solution> {
         self.solution(&arrays).map_err(|flaw| self.source.report(flaw))
@@ -36,20 +36,28 @@ impl Question<'_> {
 
     /// Draws the variables that make up a solution.
     pub fn pictures(self, arrays: &[Array]) -> Result<Vec<Picture>> {
-        if self.tree.drawing.is_none() {
-            return Ok(Vec::new());
-        }
-        let draw = || {
-            let mut interpreter = Interpreter::new(self.tree, self.data)?;
-            interpreter.assign(arrays, Variable::is_shown)?;
-            interpreter.pictures()
-        };
-        let mut pictures = draw().map_err(|flaw| self.source.report(flaw))?;
+        let mut pictures = self.draw(arrays, Interpreter::pictures)?;
         if let Some(board) = pictures.first_mut() {
             self.pins.iter().for_each(|&pin| board[pin].pinned = true);
             self.blocked.iter().for_each(|&square| board[square].mark = Mark::Blocked);
         }
         Ok(pictures)
+    }
+
+    /// Fails where [`Self::pictures`] would.
+    pub fn rehearse_drawing(self, arrays: &[Array]) -> Result<()> {
+        self.draw(arrays, Interpreter::rehearse_drawing)
+    }
+
+    fn draw<T: Default>(self, arrays: &[Array], draw: fn(&mut Interpreter<'a>) -> Located<T>) -> Result<T> {
+        if self.tree.drawing.is_none() {
+            return Ok(T::default());
+        }
+        let drawn = Interpreter::new(self.tree, self.data).and_then(|mut interpreter| {
+            interpreter.assign(arrays, Variable::is_shown)?;
+            draw(&mut interpreter)
+        });
+        drawn.map_err(|flaw| self.source.report(flaw))
     }
 
     fn solution(self, arrays: &[Array]) -> Located<Solution> {
