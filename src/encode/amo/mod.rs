@@ -46,8 +46,8 @@ impl Encoding {
         let group = |usual: usize| self.group_size.map_or(usual, |size| size as usize);
         match self.amo {
             Amo::Auto => match (self.tuning, lits.len()) {
+                (_, ..=24) => formula.forbid_pairs(lits),
                 (Tuning::Cadical, _) => product::encode(formula, lits, 24),
-                (Tuning::Varisat, 7..=48) => nested::encode(formula, lits, 3),
                 (Tuning::Varisat, _) => product::encode(formula, lits, 6),
             },
             Amo::Pairwise => formula.forbid_pairs(lits),
