@@ -22,7 +22,9 @@ def export(n: int, path: Path) -> None:
     highs.setOptionValue("output_flag", False)
     highs.addVars(n * n, np.zeros(n * n), np.ones(n * n))
     highs.changeColsIntegrality(n * n, squares.ravel(), np.ones(n * n, dtype=np.uint8))
-    highs.addRows(len(lines), lower, np.ones(len(lines)), len(columns), starts, columns, np.ones(len(columns)))
+    highs.addRows(
+        len(lines), lower, np.ones(len(lines)), len(columns), starts, columns, np.ones(len(columns))
+    )
     if highs.writeModel(str(path)) == highspy.HighsStatus.kError:
         sys.exit("highspy could not write the model")
 

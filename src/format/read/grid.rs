@@ -267,7 +267,7 @@ impl<'a> Grid<'a> {
             return Err(not_a_cell(reader, Row::parse(line).err().unwrap_or(line)));
         }
         if height != width {
-            let problem = format!("the grid that starts here has {height} rows of {width} cells");
+            let problem = format!("the grid that starts here is {height} high and {width} wide");
             let fix = "a board is square; if its last rows or columns are empty, fill them with . or 0";
             let fix = if height < width {
                 fix
