@@ -4,11 +4,12 @@
 
 mod common;
 
+use std::io;
 use std::ops::ControlFlow;
 
 use common::{brute_force, random_problem};
 use itertools::Itertools;
-use queenc::{Amo, Card, Encoding, Explanation, Options, Outcome, Part, Problem, Solver, Square};
+use queenc::{Amo, Card, Encoding, Evidence, Explanation, Options, Outcome, Part, Problem, Solver, Square};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
@@ -118,6 +119,26 @@ fn listing_and_the_first_solution_agree_with_brute_force() {
             listed.sort();
             assert_eq!(listed, expected, "{problem:?} {solver}");
         }
+    }
+}
+
+#[test]
+fn every_refutation_has_a_checked_proof() {
+    for (mut rng, problem) in cases(400).filter(|(_, problem)| problem.n() <= 7) {
+        let options = Options::new().presolve(rng.random()).encoding(random_encoding(&mut rng));
+        let case = format!("{problem:?}\n{options:?}");
+        let answer = queenc::solve_with_proof(&problem, &options, io::sink(), io::sink()).expect(&case);
+        let expected = brute_force(&problem);
+        assert_eq!(
+            answer.solution().map(|found| found.queens().count()),
+            expected.first().map(Vec::len),
+            "{case}"
+        );
+        assert_eq!(
+            answer.evidence() == Evidence::Proof,
+            expected.is_empty() || problem.is_maximizing(),
+            "{case}"
+        );
     }
 }
 

@@ -101,6 +101,8 @@ fn an_outside_checker_accepts_proofs_and_rejects_a_truncated_one() {
         "2",
         "8 --pin a1 --pin b2",
         "6 --pin 1,1",
+        "5 --pin 2,1 --pin 3,5",
+        "8 --pin b4 --maximize --no-presolve",
         "8 --pin 1,1 --pin 2,3 --maximize",
         "domination -D n=6",
         "8 --pin 1,1 --pin 2,3 --no-presolve",

@@ -1,7 +1,7 @@
 //! "No solution" and "optimal", backed by a checked DRAT proof.
 
 use std::fs::File;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use super::{Options, Solver, engine, formula, unknown_if_stopped};
 use crate::backend::varisat::{self, Varisat};
@@ -67,7 +67,7 @@ fn prove(
 
     let scratch = Scratch::folder()?;
     let path = scratch.path().join("proof");
-    let refutation = refute(&clauses, File::create(&path)?, options).and_then(|model| {
+    let refutation = refute(&clauses, File::create_new(&path)?, options).and_then(|model| {
         if model.is_none() {
             check_proof(
                 clauses.variables,
@@ -126,9 +126,16 @@ fn refute(clauses: &Clauses, mut file: File, options: &Options) -> Result<Option
     clauses.clauses.iter().try_for_each(|clause| solver.add(clause))?;
     let model = solver.solve(&[])?;
     solver.finish_proof()?;
-    // varisat leaves the empty clause out when the formula already holds it.
-    if file.metadata()?.len() == 0 {
-        file.write_all(b"0\n")?;
+    if model.is_none() {
+        end_with_empty_clause(&mut file)?;
     }
     Ok(model)
+}
+
+/// varisat leaves that clause out when it meets the contradiction while loading the formula.
+fn end_with_empty_clause(proof: &mut File) -> io::Result<()> {
+    let mut tail = Vec::new();
+    proof.seek(SeekFrom::Start(proof.metadata()?.len().saturating_sub(3)))?;
+    proof.read_to_end(&mut tail)?;
+    if tail.strip_prefix(b"\n").unwrap_or(&tail) == b"0\n" { Ok(()) } else { proof.write_all(b"0\n") }
 }
