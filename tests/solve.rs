@@ -255,8 +255,46 @@ fn verify_names_attacks_and_counts_them_all() {
         .prints("7 faults");
     sandbox.feed("verify -", "Q...\n....\n.Q..\n....\n").exits(1).prints("--partial");
     sandbox.feed("verify - --partial", "Q...\n....\n.Q..\n....\n").exits(0).prints("2 queens");
-    sandbox.feed("verify - --against toroidal -D n=4", "2 4 1 3").exits(1);
-    sandbox.feed("verify - --against toroidal -D n=5", "1 3 5 2 4").exits(0);
+}
+
+#[test]
+fn verify_holds_a_board_against_a_model() {
+    let against = |model: &str, board| Sandbox::new().feed(&format!("verify - --against {model}"), board);
+    against("toroidal -D n=5", "1 3 5 2 4").exits(0);
+    against("toroidal -D n=4", "2 4 1 3").exits(1);
+    against("queens -D n=4", "1 2 3 4").exits(1).prints("`diagonal` is broken").prints("1 fault in all");
+    against("queens -D n=4 --pin 1,1", "2 4 1 3").exits(1).prints("1,1");
+    against("queens -D n=4 --block 1,2", "2 4 1 3").exits(1).prints("1,2 is a blocked square");
+    for other_size in ["queens -D n=5", "queens -D n=3", "domination -D n=12"] {
+        against(other_size, ".Q..\n...Q\nQ...\n..Q.\n").exits(1).prints("the board has size 4");
+    }
+}
+
+#[test]
+fn a_reading_that_may_surprise_gets_a_note() {
+    let sandbox = Sandbox::new();
+    sandbox.write("clues.txt", "1xxx\nxx2x\nxxxx\nx3xx\n");
+    sandbox.run("solve sudoku -D clue=@clues.txt").complains("clues.txt: beside numbers, `x` is read as 4");
+    sandbox.write("clues.toml", r#"clue = ["1...", "..x.", "....", "...."]"#);
+    sandbox.run("solve sudoku -d clues.toml").complains("`x` is read as 2");
+    for labelled in [
+        "  a b c d\n1 . Q . .\n2 . . . .\n3 . . . .\n4 . . . .\n",
+        "  1 2 3 4\n4 . Q . .\n3 . . . .\n2 . . . .\n1 . . . .\n",
+    ] {
+        sandbox.feed("solve -", labelled).exits(0).complains("taken as drawn");
+    }
+    for printed in ["solve 8 --pin b4", "solve 8 --pin 5,2"] {
+        assert!(!sandbox.feed("verify -", &sandbox.run(printed).stdout).exits(0).stderr.contains("as drawn"));
+    }
+}
+
+#[test]
+fn a_pin_keeps_its_own_notation_and_a_start_its_base() {
+    let sandbox = Sandbox::new();
+    sandbox.run("solve 8 --pin a1 --block 8,1").exits(1).prints("the pin a1 ");
+    sandbox.run("solve 8 --pin 8,1 --block a1").exits(1).prints("the pin 8,1 ");
+    let start = sandbox.run("solve 4 --base 0 --start 1,3,0,2 --json").exits(0).json();
+    assert_eq!(columns(&start), [2, 4, 1, 3]);
 }
 
 #[test]

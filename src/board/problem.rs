@@ -133,7 +133,9 @@ impl Problem {
         squares: impl IntoIterator<Item = (Square, Notation)>,
     ) -> Result<Self> {
         for (square, notation) in squares {
-            self.admit("blocked square", square, notation)?;
+            // A message about a square that is both speaks of the pin.
+            let is_pin = notation != self.notation_of(square) && self.pins.binary_search(&square).is_ok();
+            self.admit("blocked square", square, if is_pin { self.notation_of(square) } else { notation })?;
             self.blocked.push(square);
         }
         normalize(&mut self.blocked);
@@ -182,8 +184,11 @@ impl Problem {
 
     /// A square as the user wrote it, or would.
     pub(crate) fn name_of(&self, square: Square) -> String {
-        let notation = self.other_notations.get(&square).unwrap_or(&self.notation);
-        square.written(*notation, self.n)
+        square.written(self.notation_of(square), self.n)
+    }
+
+    fn notation_of(&self, square: Square) -> Notation {
+        self.other_notations.get(&square).copied().unwrap_or(self.notation)
     }
 }
 

@@ -120,8 +120,10 @@ impl ProblemArgs {
             return Err(Error::input("--maximize is for boards; a model states its own objective"));
         }
         let mut data = Data::default();
-        self.data.iter().try_for_each(|file| data.load(file).map(drop))?;
-        self.define.iter().try_for_each(|define| data.define(define).map(drop))?;
+        with_notes(|notes| {
+            self.data.iter().try_for_each(|file| data.load_noting(file, notes).map(drop))?;
+            self.define.iter().try_for_each(|define| data.define_noting(define, notes).map(drop))
+        })?;
         let instance = Instance::new(program, data)?;
         if self.pin.is_empty() && self.block.is_empty() && self.pins.is_empty() && self.blocks.is_empty() {
             return Ok(Loaded::Instance(instance));

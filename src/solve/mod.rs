@@ -16,8 +16,8 @@ mod proof;
 mod race;
 
 pub use enumerate::{Count, count, for_each_solution};
-pub(crate) use explain::explain_aloud;
 pub use explain::{Conflict, Explanation, Freedom, Part, Repair, explain};
+pub(crate) use explain::{broken_constraints, explain_aloud};
 pub(crate) use options::Listener;
 pub use options::{Options, Solver};
 pub use proof::solve_with_proof;

@@ -91,7 +91,7 @@ impl Solve {
         let mut options = self.solving.options(session::start(self.solving.time_limit));
         (options.lex_first, options.up_to_symmetry, options.shard) =
             (self.lex_first, self.unique, self.shard);
-        self.tabu.apply(&mut options, &self.output)?;
+        self.tabu.apply(&mut options, &self.output, self.given.reading().from_zero)?;
         let is_listing = self.all || self.limit.is_some();
         if self.output.json && !is_listing {
             let options = options.clone();
@@ -127,7 +127,7 @@ impl Solve {
 }
 
 impl TabuArgs {
-    fn apply(&self, options: &mut Options, output: &OutputArgs) -> Result<()> {
+    fn apply(&self, options: &mut Options, output: &OutputArgs, from_zero: bool) -> Result<()> {
         if *self == Self::default() {
             return Ok(());
         }
@@ -139,7 +139,10 @@ impl TabuArgs {
         }
         options.solver = Solver::Tabu;
         options.tabu = tabu::Settings {
-            start: self.start.clone(),
+            start: self
+                .start
+                .as_ref()
+                .map(|start| start.iter().map(|col| col.saturating_add(from_zero.into())).collect()),
             tenure: self.tenure.unwrap_or(options.tabu.tenure),
             aspiration: !self.no_aspiration,
             frequency_penalty: self.penalty.unwrap_or(options.tabu.frequency_penalty),

@@ -17,7 +17,7 @@ use crate::compile::Loaded;
 use crate::error::{Error, Result, counted};
 use crate::format::{columns, read};
 use crate::lang::Instance;
-use crate::solve::{Options, solve};
+use crate::solve::{Options, broken_constraints, solve};
 
 /// A file this large is streamed, if it is a plain list of columns.
 const STREAMED_BYTES: u64 = 1 << 20;
@@ -53,23 +53,28 @@ struct Findings {
     squares: Vec<Square>,
 }
 
+impl Findings {
+    fn of(named: Vec<String>) -> Self {
+        Self { total: named.len() as u64, named, squares: Vec::new() }
+    }
+}
+
 impl Verify {
     pub fn run(self) -> Result<Exit> {
         session::exit_on_interrupt();
         let against = self.against.as_deref().map(|problem| self.given.load(problem)).transpose()?;
-        if against
-            .as_ref()
-            .is_some_and(|loaded| loaded.has_two_armies() || loaded.subject().board_size().is_none())
-        {
+        let size = against.as_ref().and_then(|loaded| loaded.subject().board_size());
+        if against.as_ref().is_some_and(|loaded| loaded.has_two_armies() || size.is_none()) {
             return Err(Error::input(
                 "--against takes a model only if its answer is one army of queens on one board",
             ));
         }
-        let (placement, own) =
-            self.read_board(against.as_ref().and_then(|loaded| loaded.subject().board_size()))?;
+        let (placement, own) = self.read_board(size)?;
         let (problem, findings) = match against {
+            _ if let Some(n) = size.filter(|&n| n != own.n()) => {
+                self.against_board(Problem::new(n)?, &placement)
+            }
             Some(Loaded::Instance(instance)) => (own, self.against_model(instance, &placement)?),
-            Some(Loaded::Board(problem)) if problem.n() != own.n() => self.against_board(problem, &placement),
             Some(Loaded::Board(problem)) => {
                 let noted = |squares: &[Square], from: &Problem| {
                     squares.iter().map(|&square| (square, from.notation())).collect_vec()
@@ -132,16 +137,29 @@ impl Verify {
     fn against_model(&self, instance: Instance, placement: &Placement) -> Result<Findings> {
         let n = placement.n();
         let queens = placement.queens().collect_vec();
-        let empty = iproduct!(1..=n, 1..=n)
-            .map(Square::from)
-            .filter(|square| !self.partial && queens.binary_search(square).is_err());
+        let has_queen = |square: &Square| queens.binary_search(square).is_ok();
+        let missing = instance.pins().iter().filter(|pin| !self.partial && !has_queen(pin));
+        let on_blocked = instance.blocked().iter().filter(|square| has_queen(square));
+        let misplaced = missing
+            .map(|&pin| Fault::MissingPin(pin))
+            .chain(on_blocked.map(|&square| Fault::OnBlocked(square)));
+        let board = Problem::new(n)?;
+        let named = misplaced.map(|fault| fault.describe(&board)).collect_vec();
+        if !named.is_empty() {
+            return Ok(Findings::of(named));
+        }
+        let empty =
+            iproduct!(1..=n, 1..=n).map(Square::from).filter(|square| !self.partial && !has_queen(square));
         let fixed = instance.with_blocked(empty)?.with_pins(queens.iter().copied())?;
         if solve(&fixed, &Options::new())?.solution().is_some() {
             return Ok(Findings::default());
         }
-        let fault = "these queens are no solution of the model; `explain` with --pins names the constraints"
-            .to_owned();
-        Ok(Findings { named: vec![fault], total: 1, squares: Vec::new() })
+        let broken = broken_constraints(&fixed, &Options::new())?;
+        let mut named = broken.iter().map(|name| format!("the constraint `{name}` is broken")).collect_vec();
+        if named.is_empty() {
+            named.push("the model's constraints cannot all hold with these queens".to_owned());
+        }
+        Ok(Findings::of(named))
     }
 
     fn print(

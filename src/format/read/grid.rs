@@ -82,6 +82,12 @@ pub(super) fn read(reader: &mut Reader, body: &str) -> Result<Contents> {
     let n = grid.make_square(reader).map_err(|error| grid.slip(reader).unwrap_or(error))?;
     let [mut queens, mut crosses, mut blocked] = grid.marks(reader, n)?;
     reader.note_skipped(&grid.titles);
+    if grid.has_foreign_labels() {
+        reader.note(
+            "the board is taken as drawn, though its row labels run the other way from queenc's: \
+             ROW,COL has row 1 at the top, and a chess square has rank 1 at the bottom",
+        );
+    }
     if !crosses.is_empty() {
         match meaning_of_x(reader, &crosses, !queens.is_empty()) {
             XMeans::Queen => queens.append(&mut crosses),
@@ -235,6 +241,16 @@ impl<'a> Grid<'a> {
             |title: &&&str| row::resembles_row(title) || (self.rows.is_empty() && !is_prose(title));
         let title = self.titles.iter().find(meant_as_row).filter(|_| is_short)?;
         Some(not_a_cell(reader, Row::parse(title).err()?))
+    }
+
+    /// Whether a square named after the labels would be another one to queenc.
+    fn has_foreign_labels(&self) -> bool {
+        match self.labels.zip(self.row_labels) {
+            Some(((columns, _), rows)) if !columns.are_reversed => {
+                columns.are_letters != (rows == RowLabels::Falling)
+            }
+            _ => false,
+        }
     }
 
     fn has_letters(&self) -> bool {

@@ -9,7 +9,7 @@ use crate::syntax::Datum;
 
 /// A row for each line. Cells have commas, semicolons, tabs or spaces between them, or else each
 /// character is one.
-pub(super) fn parse(text: &str) -> Result<Datum> {
+pub(super) fn parse(text: &str, notes: &mut Vec<String>) -> Result<Datum> {
     // These only choose how the emoji before them is drawn.
     let text = text.replace(['\u{fe0e}', '\u{fe0f}'], "");
     let lines = || (1..).zip(text.lines()).filter(|(_, line)| !is_wrapping(line.trim()));
@@ -36,7 +36,7 @@ pub(super) fn parse(text: &str) -> Result<Datum> {
     if rows.is_empty() {
         return Err(Error::input("there is no grid here"));
     }
-    number_cells(&without_padding(&rows).unwrap_or(rows))
+    number_cells(&without_padding(&rows).unwrap_or(rows), notes)
 }
 
 /// A blank line, a Markdown fence, a spreadsheet's hint, or a comment. `# A B` is a row.
@@ -62,7 +62,7 @@ fn without_padding<'t>(rows: &[Vec<&'t str>]) -> Option<Vec<Vec<&'t str>>> {
 
 /// A number keeps its value and a blank is 0. Other labels are numbered after the greatest number,
 /// in sorted order.
-pub(super) fn number_cells(rows: &[Vec<&str>]) -> Result<Datum> {
+pub(super) fn number_cells(rows: &[Vec<&str>], notes: &mut Vec<String>) -> Result<Datum> {
     let cells = || rows.iter().flatten().copied();
     let is_numeric = |cell: &&str| cell.contains(|c: char| c.is_ascii_digit()) && cell.parse::<f64>().is_ok();
     let labels: Vec<&str> =
@@ -85,6 +85,13 @@ pub(super) fn number_cells(rows: &[Vec<&str>]) -> Result<Datum> {
     }
     if greatest.checked_add(labels.len() as i64).is_none() {
         return Err(Error::input(format!("no numbers after {greatest} are left for the labels")));
+    }
+    if let Some(first) = labels.first().filter(|_| greatest > 0) {
+        let others = if labels.len() > 1 { ", and the other labels as the numbers after it" } else { "" };
+        notes.push(format!(
+            "beside numbers, `{first}` is read as {}{others}; a blank is `.` or 0",
+            greatest + 1
+        ));
     }
     let value = |&cell: &&str| {
         number(cell).unwrap_or_else(|| greatest + labels.partition_point(|&label| label <= cell) as i64)

@@ -60,6 +60,11 @@ impl Data {
     /// Gives a value as `-D` does: `n=8`, `rows=1..4`, `edges={(1, 2), (2, 3)}`, `cost=[3, 1]`, or
     /// `region=@FILE` for a grid of letters or numbers.
     pub fn define(&mut self, definition: &str) -> Result<&mut Self> {
+        self.define_noting(definition, &mut Vec::new())
+    }
+
+    /// `notes` gets what the user may not expect of the reading.
+    pub(crate) fn define_noting(&mut self, definition: &str, notes: &mut Vec<String>) -> Result<&mut Self> {
         let Some((name, value)) = definition.split_once('=').filter(|(name, _)| !name.trim().is_empty())
         else {
             return Err(Error::input(format!(
@@ -68,7 +73,9 @@ impl Data {
         };
         let datum = match value.trim().strip_prefix('@').map(Path::new) {
             Some(path) => {
-                grid::parse(&text::load(path)?).map_err(|error| error.within(text::name_of(path)))?
+                let (file, text) = (text::name_of(path), text::load(path)?);
+                noting_file(&file, notes, |notes| grid::parse(&text, notes))
+                    .map_err(|error| error.within(file))?
             }
             None => notation::value(Source { name: "-D", text: definition }, name.len() + 1)?,
         };
@@ -78,17 +85,20 @@ impl Data {
     /// Gives the values in a TOML, JSON, `.dzn` or `.param` file. Without one of those extensions,
     /// the contents tell the format.
     pub fn load(&mut self, path: impl AsRef<Path>) -> Result<&mut Self> {
-        let path = path.as_ref();
+        self.load_noting(path.as_ref(), &mut Vec::new())
+    }
+
+    pub(crate) fn load_noting(&mut self, path: &Path, notes: &mut Vec<String>) -> Result<&mut Self> {
         let (name, text) = (text::name_of(path), text::load(path)?);
         let source = Source { name: &name, text: &text };
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let values = match extension.as_str() {
-            "toml" => structured::toml(source)?,
-            "json" => structured::json(source)?,
-            "dzn" | "param" => notation::file(source)?,
-            _ if text.trim_start().starts_with('{') => structured::json(source)?,
-            _ => structured::toml(source).or_else(|_| notation::file(source))?,
-        };
+        let values = noting_file(&name, notes, |notes| match extension.as_str() {
+            "toml" => structured::toml(source, notes),
+            "json" => structured::json(source, notes),
+            "dzn" | "param" => notation::file(source),
+            _ if text.trim_start().starts_with('{') => structured::json(source, notes),
+            _ => structured::toml(source, notes).or_else(|_| notation::file(source)),
+        })?;
         if values.is_empty() {
             return Err(Error::input(format!("{name} gives no parameter a value")));
         }
@@ -100,4 +110,12 @@ impl Data {
         self.values.insert(name.to_owned(), datum);
         self
     }
+}
+
+/// Runs a reader, and names `file` in its notes.
+fn noting_file<T>(file: &str, notes: &mut Vec<String>, read: impl FnOnce(&mut Vec<String>) -> T) -> T {
+    let mut own = Vec::new();
+    let result = read(&mut own);
+    notes.extend(own.iter().map(|note| format!("{file}: {note}")));
+    result
 }

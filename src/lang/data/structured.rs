@@ -11,17 +11,25 @@ use super::grid;
 use crate::error::{Error, Result};
 use crate::syntax::{Datum, Source};
 
-pub(super) fn toml(source: Source<'_>) -> Result<BTreeMap<String, Datum>> {
-    convert(source, toml::from_str(source.text).map_err(|cause| Error::input(cause.to_string().trim_end())))
+pub(super) fn toml(source: Source<'_>, notes: &mut Vec<String>) -> Result<BTreeMap<String, Datum>> {
+    convert(
+        source,
+        toml::from_str(source.text).map_err(|cause| Error::input(cause.to_string().trim_end())),
+        notes,
+    )
 }
 
-pub(super) fn json(source: Source<'_>) -> Result<BTreeMap<String, Datum>> {
-    convert(source, serde_json::from_str(source.text).map_err(Error::input))
+pub(super) fn json(source: Source<'_>, notes: &mut Vec<String>) -> Result<BTreeMap<String, Datum>> {
+    convert(source, serde_json::from_str(source.text).map_err(Error::input), notes)
 }
 
-fn convert(source: Source<'_>, parsed: Result<Entries>) -> Result<BTreeMap<String, Datum>> {
+fn convert(
+    source: Source<'_>,
+    parsed: Result<Entries>,
+    notes: &mut Vec<String>,
+) -> Result<BTreeMap<String, Datum>> {
     let entry = |(name, value): (String, Value)| {
-        let datum = datum(&value).map_err(|error| error.within(format!("`{name}`")))?;
+        let datum = datum(&value, notes).map_err(|error| error.within(format!("`{name}`")))?;
         Ok((name, datum))
     };
     parsed
@@ -29,7 +37,7 @@ fn convert(source: Source<'_>, parsed: Result<Entries>) -> Result<BTreeMap<Strin
         .map_err(|error| error.within(source.name))
 }
 
-fn datum(value: &Value) -> Result<Datum> {
+fn datum(value: &Value, notes: &mut Vec<String>) -> Result<Datum> {
     let unfit =
         || Error::input(format!("{value} is not an integer, a list, a grid or a range with `from` and `to`"));
     match value {
@@ -39,13 +47,15 @@ fn datum(value: &Value) -> Result<Datum> {
             let whole = number.as_f64().filter(|real| real.fract() == 0.0 && real.abs() < 2f64.powi(53));
             number.as_i64().or(whole.map(|real| real as i64)).map(Datum::Integer).ok_or_else(unfit)
         }
-        Value::String(text) if text.trim().contains('\n') => grid::parse(text),
+        Value::String(text) if text.trim().contains('\n') => grid::parse(text, notes),
         Value::Array(items) if items.is_empty() => Ok(Datum::List(Vec::new())),
-        Value::Array(_) if let Some(lines) = strings(value) => grid::parse(&lines.join("\n")),
+        Value::Array(_) if let Some(lines) = strings(value) => grid::parse(&lines.join("\n"), notes),
         Value::Array(rows) if let Some(rows) = rows.iter().map(strings).collect::<Option<Vec<_>>>() => {
-            grid::number_cells(&rows)
+            grid::number_cells(&rows, notes)
         }
-        Value::Array(items) => items.iter().map(datum).collect::<Result<_>>().map(Datum::List),
+        Value::Array(items) => {
+            items.iter().map(|item| datum(item, notes)).collect::<Result<_>>().map(Datum::List)
+        }
         Value::Object(fields)
             if fields.keys().eq(["from", "to"])
                 || fields.keys().eq(["to", "from"])

@@ -11,6 +11,7 @@ use crate::board::{Diagonal, Square};
 use crate::check::{Evidence, Outcome, Solution};
 use crate::compile::Subject;
 use crate::error::{ErrorKind, Result};
+use crate::lang::Instance;
 use oracle::Oracle;
 
 /// What [`explain`] found.
@@ -122,6 +123,26 @@ pub(crate) fn explain_aloud(
         Outcome::Infeasible => Ok(Explanation::Conflict(find_conflict(subject, options, so_far)?)),
         Outcome::Unknown(_) | Outcome::Exhausted => Ok(Explanation::Unknown {}),
     }
+}
+
+/// The named constraints that the pins and blocked squares of `instance` rule out, each by itself.
+pub(crate) fn broken_constraints(instance: &Instance, options: &Options) -> Result<Vec<String>> {
+    let oracle = Oracle::new(instance.into(), options)?;
+    let squares = oracle.parts.partition_point(|part| !matches!(part, Part::Constraint(_)));
+    let mut members: Vec<usize> = (0..squares).collect();
+    let mut broken = Vec::new();
+    if !oracle.is_solvable(&members)? {
+        return Ok(broken);
+    }
+    for (member, part) in oracle.parts.iter().enumerate() {
+        let Part::Constraint(name) = part else { continue };
+        members.push(member);
+        if !oracle.is_solvable(&members)? {
+            broken.push(name.clone());
+        }
+        members.pop();
+    }
+    Ok(broken)
 }
 
 fn find_conflict(subject: Subject<'_>, options: &Options, so_far: &dyn Fn(Explanation)) -> Result<Conflict> {
