@@ -1,6 +1,6 @@
 //! Brute force and every complete solver, with presolve and without, on seeded random problems.
 //!
-//! `QUEENC_CASES` sets the number of problems.
+//! `QUEENC_CASES` sets the number of problems, or a range of seeds such as `5000..10000`.
 
 mod common;
 
@@ -18,8 +18,11 @@ use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 const FEW: usize = 6;
 
 fn cases(usual: u64) -> impl Iterator<Item = (Rng, Problem)> {
-    let count = std::env::var("QUEENC_CASES").map_or(usual, |count| count.parse().unwrap());
-    (0..count).map(|seed| {
+    let seeds = std::env::var("QUEENC_CASES").map_or(0..usual, |cases| {
+        let (first, end) = cases.split_once("..").unwrap_or(("0", &cases));
+        first.parse().unwrap()..end.parse().unwrap()
+    });
+    seeds.map(|seed| {
         let mut rng = Rng::seed_from_u64(seed);
         let problem = random_problem(&mut rng, 10);
         let problem = if rng.random_ratio(1, 3) { problem.maximizing() } else { problem };
