@@ -46,45 +46,45 @@
 // In the order that data flows. Each module uses only those above it, which tests/layers.rs checks.
 mod wording;
 
-mod error;
+pub mod error;
 
-mod control;
+pub mod control;
 mod limits;
 mod os;
 mod pages;
 mod registry;
 mod text;
 
-mod board;
+pub mod board;
 mod model;
 mod syntax;
 
-mod built;
+pub mod built;
 
-mod check;
-mod read;
+pub mod check;
+pub mod read;
 
-mod flatzinc;
-mod lang;
+pub mod flatzinc;
+pub mod lang;
 mod queens;
 
 mod simplify;
 
 mod compile;
 
-mod encode;
+pub mod encode;
 mod lower;
 
-mod format;
+pub mod format;
 
-mod backend;
-mod search;
+pub mod backend;
+pub mod search;
 
 mod solve;
 
 pub mod generate;
 
-mod present;
+pub mod present;
 
 #[cfg(feature = "compare")]
 pub mod compare;

@@ -1,0 +1,1 @@
+//! A constraint solver by lazy clause generation.

@@ -1,0 +1,1 @@
+//! A sparse dual simplex method that counts its work.
