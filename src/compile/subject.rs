@@ -5,13 +5,16 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
+use super::Recipe;
 use crate::board::{Diagonal, Placement, Problem, Square};
 use crate::built::Model;
 use crate::check::{Solution, verify};
+use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::flatzinc::FlatZinc;
 use crate::lang::{Data, Instance, Program};
-use crate::model::Array;
+use crate::model::{self, Array};
+use crate::queens;
 
 /// What to solve, count, explain or export. Functions take a reference to any of them.
 #[derive(Debug, Clone, Copy)]
@@ -128,6 +131,16 @@ impl<'s> Subject<'s> {
             .zip(["pin", "blocked square", "excluded diagonal"])
             .filter(|&(count, _)| count > 0);
         [head].into_iter().chain(parts.map(|(count, noun)| crate::error::counted(count, noun))).join(", ")
+    }
+
+    /// Its model, with nothing presolved or simplified.
+    pub(crate) fn ground(self, recipe: Recipe, control: &Control) -> Result<Cow<'s, model::Model>> {
+        Ok(Cow::Owned(match self {
+            Self::Board(problem) => queens::whole_model(problem, recipe.numbering)?,
+            Self::Instance(instance) => instance.ground(recipe.break_symmetry, control)?,
+            Self::FlatZinc(model) => model.translate(control)?,
+            Self::Model(model) => return model.ground(control),
+        }))
     }
 
     /// Checks the values of the declared variables, with the queens that were `fixed` beforehand.

@@ -1,0 +1,1 @@
+//! Marks someone's formula: has it exactly the solutions of a problem?
