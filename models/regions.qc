@@ -4,7 +4,7 @@
 # Give a puzzle with -D region=@FILE: a grid with a letter or number for each square's region,
 # or a blank for a square in none.
 
-param region = [
+param region: grid = [
     [1, 1, 2, 2, 2],
     [1, 3, 3, 2, 2],
     [1, 3, 3, 4, 4],

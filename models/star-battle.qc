@@ -5,7 +5,7 @@
 # no region.
 
 param stars = 1
-param region = [
+param region: grid = [
     [1, 1, 2, 2, 2],
     [1, 3, 3, 2, 2],
     [1, 3, 3, 4, 4],

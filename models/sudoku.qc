@@ -3,7 +3,7 @@
 # Fill the grid so that each row, column and box holds every digit once. A clue of 0 is a blank.
 # Give a puzzle with -D clue=@FILE; its size is 4, 9, 16 or another square.
 
-param clue = [
+param clue: grid = [
     [0, 0, 0, 4],
     [0, 4, 0, 0],
     [0, 0, 2, 0],

@@ -22,7 +22,7 @@ pub(crate) fn check_model(model: &Model, assignment: Assignment) -> Result<Solut
         false => Err(Error::solver(format!("the constraint `{}` is broken", label.name))),
     })?;
     let objective = model.objective().map(|goal| goal.constant + assignment.sum(&goal.terms) as i64);
-    Ok(Solution { placement: None, arrays: Some(arrays), assignment: None, objective })
+    Ok(Solution { arrays: Some(arrays), objective, ..Solution::EMPTY })
 }
 
 pub(crate) fn holds(constraint: Constraint<'_>, assignment: &Assignment) -> bool {

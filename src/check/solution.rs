@@ -17,6 +17,8 @@ pub struct Solution {
 }
 
 impl Solution {
+    pub(super) const EMPTY: Self = Self { placement: None, arrays: None, assignment: None, objective: None };
+
     /// The queens, row by row. A model has queens only if it says how it is drawn on a board.
     pub fn queens(&self) -> impl Iterator<Item = Square> + '_ {
         self.placement.iter().flat_map(Placement::queens)

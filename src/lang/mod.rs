@@ -8,6 +8,7 @@ mod instance;
 mod program;
 mod symmetry;
 
+pub use crate::syntax::Decimal;
 pub use data::Data;
 pub use instance::Instance;
 pub use program::Program;

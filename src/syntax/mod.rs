@@ -4,6 +4,7 @@
 
 mod binders;
 mod datum;
+mod decimal;
 mod expression;
 pub(crate) mod flatzinc;
 mod function;
@@ -16,7 +17,8 @@ mod tree;
 mod typing;
 mod variable;
 
-pub(crate) use datum::Datum;
+pub(crate) use datum::{Datum, Labelled, Written};
+pub use decimal::Decimal;
 pub(crate) use source::{Flaw, Located, Source, Span};
 pub(crate) use statement::parse;
 pub(crate) use tree::*;

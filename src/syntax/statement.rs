@@ -3,20 +3,21 @@
 use super::parser::{Meaning, Parser};
 use super::token::{Class, STATEMENTS, tokenize};
 use super::{
-    Binder, Comparison, Constant, Drawing, Expr, Fact, Goal, Ink, Located, Node, Origin, Rule, Span,
+    Binder, Comparison, Constant, Drawing, Expr, Fact, Form, Goal, Ink, Located, Node, Origin, Rule, Span,
     Standing, Symmetry, Tree, Type, Unary,
 };
 use crate::model::Label;
 
 const VERSION: &str = "1";
 
-/// Each with whether it is ragged.
-const TYPES: [(&str, (Type, bool)); 5] = [
-    ("int", (Type::Integer, false)),
-    ("bool", (Type::Boolean, false)),
-    ("set", (Type::Set, false)),
-    ("table", (Type::Table, false)),
-    ("ragged", (Type::Table, true)),
+const TYPES: [(&str, (Type, Form)); 7] = [
+    ("int", (Type::Integer, Form::Plain)),
+    ("bool", (Type::Boolean, Form::Plain)),
+    ("set", (Type::Set, Form::Plain)),
+    ("table", (Type::Table, Form::Plain)),
+    ("ragged", (Type::Table, Form::Ragged)),
+    ("grid", (Type::Table, Form::Grid)),
+    ("sheet", (Type::Table, Form::Sheet)),
 ];
 
 const INKS: [(&str, (Ink, Type)); 5] = [
@@ -83,7 +84,7 @@ impl Parser<'_> {
     fn constant(&mut self, origin: Origin) -> Located<()> {
         let name = self.name()?;
         let stated = if self.eat(":") { Some(self.choice(&TYPES)?) } else { None };
-        let (stated, is_ragged) = stated.unzip();
+        let (stated, form) = stated.unzip();
         let (ty, value) = match stated {
             Some(ty) if origin == Origin::Parameter && self.peek().text != "=" => (ty, None),
             _ if self.eat("=") => {
@@ -105,9 +106,13 @@ impl Parser<'_> {
             return Err(name.span.flaw("a constant cannot be a tuple; use a table, as in `[1, 2]`"));
         }
         self.declare(name, Meaning::Constant(self.tree.constants.len()))?;
-        let is_ragged = is_ragged.unwrap_or_else(|| value.as_ref().is_some_and(Expr::is_ragged));
+        let form = form.unwrap_or(if value.as_ref().is_some_and(Expr::is_ragged) {
+            Form::Ragged
+        } else {
+            Form::Plain
+        });
         let (span, name) = (name.span, name.text.to_owned());
-        self.tree.constants.push(Constant { name, span, origin, ty, is_ragged, value });
+        self.tree.constants.push(Constant { name, span, origin, ty, form, value });
         Ok(())
     }
 
@@ -125,7 +130,7 @@ impl Parser<'_> {
             span,
             origin,
             ty,
-            is_ragged: false,
+            form: Form::Plain,
             value: Some(condition),
         });
         Ok(())

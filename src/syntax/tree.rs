@@ -24,10 +24,21 @@ pub(crate) struct Constant {
     pub span: Span,
     pub origin: Origin,
     pub ty: Type,
-    /// Whether the rows of a table that is given for it may differ in length.
-    pub is_ragged: bool,
+    pub form: Form,
     /// Only a parameter can be without one.
     pub value: Option<Expr>,
+}
+
+/// How a table is laid out in the data.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Form {
+    Plain,
+    /// Its rows may differ in length.
+    Ragged,
+    /// A puzzle's marks, one for each square.
+    Grid,
+    /// Rows of names and numbers under a header.
+    Sheet,
 }
 
 #[derive(Debug, PartialEq, Eq)]
@@ -231,6 +242,13 @@ impl Binder {
     /// Its own bits of [`Expr::slots`].
     pub fn mask(&self) -> u64 {
         self.slots.clone().map(|slot| 1 << slot).sum()
+    }
+}
+
+impl Constant {
+    /// Whether a word in its data is a name, rather than a label or a mistake.
+    pub fn takes_names(&self) -> bool {
+        self.ty == Type::Set || self.form == Form::Sheet
     }
 }
 

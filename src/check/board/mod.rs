@@ -34,9 +34,8 @@ pub fn verify(problem: &Problem, placement: Placement) -> Result<Solution, Fault
     let queens = inspect(problem, &placement, !problem.is_maximizing())?;
     Ok(Solution {
         placement: Some(placement),
-        arrays: None,
-        assignment: None,
         objective: problem.is_maximizing().then_some(queens as i64),
+        ..Solution::EMPTY
     })
 }
 

@@ -239,12 +239,16 @@ impl<'a> Interpreter<'a> {
 
     /// The set of the items, or the union of them if they are sets.
     fn gather(&mut self, binders: &[Binder], items: &[Expr]) -> Located<Members> {
-        let mut tuples = BTreeSet::new();
+        let (mut tuples, mut ranges) = (BTreeSet::new(), Vec::new());
         self.all_items(binders, items, |this, item| {
             if item.ty == Type::Set {
                 let members = this.members(item)?;
-                this.take_steps(members.count(), item.span)?;
-                tuples.extend((0..members.count()).map(|rank| members.member(rank)));
+                let known = tuples.len() + ranges.len();
+                match members.width() {
+                    1 => ranges.extend(members.ranges()),
+                    _ => tuples.extend((0..members.count()).map(|rank| members.member(rank))),
+                }
+                this.take_steps(tuples.len() + ranges.len() - known, item.span)?;
             } else {
                 tuples.insert(this.numbers(item.components())?);
             }
@@ -252,6 +256,7 @@ impl<'a> Interpreter<'a> {
         })?;
         match items.first() {
             Some(item) if !tuples.iter().map(Vec::len).all_equal() => Err(undefined(item)),
+            _ if tuples.is_empty() => Ok(Members::within(ranges)),
             _ => Ok(tuples.into()),
         }
     }

@@ -18,6 +18,8 @@ pub(super) enum Value {
 #[derive(Clone)]
 pub(super) enum Members {
     Between(i64, i64),
+    /// Ranges that lie apart, each after the number of members before it.
+    Ranges(Rc<[(usize, i64, i64)]>),
     Sorted(Rc<[Vec<i64>]>),
 }
 
@@ -30,13 +32,13 @@ pub(super) struct Table {
 
 impl Value {
     pub fn given(datum: &Datum, ty: Type) -> Self {
-        match (datum, ty) {
-            (&Datum::Integer(number), _) => Self::Number(number),
+        match (datum, datum.items()) {
             (&Datum::Range { from, to }, _) => Self::Set(Members::Between(from, to)),
-            (Datum::List(members), Type::Set) | (Datum::Set { set: members }, _) => {
+            (_, Some(members)) if ty == Type::Set => {
                 Self::Set(members.iter().map(leaves).collect::<BTreeSet<_>>().into())
             }
-            (Datum::List(items), _) => Self::table(items.iter().map(|item| Self::given(item, ty)).collect()),
+            (_, Some(items)) => Self::table(items.iter().map(|item| Self::given(item, ty)).collect()),
+            (_, None) => Self::Number(leaves(datum).pop().unwrap_or_default()),
         }
     }
 
@@ -68,16 +70,43 @@ fn leaves(datum: &Datum) -> Vec<i64> {
     match datum {
         Datum::Integer(number) => vec![*number],
         Datum::List(items) => items.iter().flat_map(leaves).collect(),
-        Datum::Range { .. } | Datum::Set { .. } => Vec::new(),
+        _ => Vec::new(),
     }
 }
 
 impl Members {
+    /// All that lies in any of the inclusive `ranges`.
+    pub fn within(ranges: Vec<(i64, i64)>) -> Self {
+        let joined =
+            ranges.into_iter().filter(|(first, last)| first <= last).sorted().coalesce(|low, high| {
+                if high.0 <= low.1 { Ok((low.0, low.1.max(high.1))) } else { Err((low, high)) }
+            });
+        let mut count = 0usize;
+        let counted = joined.map(|(first, last)| {
+            let before = count;
+            count = count.saturating_add(Self::Between(first, last).count());
+            (before, first, last)
+        });
+        Self::Ranges(counted.collect())
+    }
+
+    /// Its integers as inclusive ranges.
+    pub fn ranges(&self) -> Vec<(i64, i64)> {
+        match self {
+            &Self::Between(first, last) => vec![(first, last)],
+            Self::Ranges(ranges) => ranges.iter().map(|&(_, first, last)| (first, last)).collect(),
+            Self::Sorted(tuples) => tuples.iter().map(|tuple| (tuple[0], tuple[0])).collect(),
+        }
+    }
+
     pub fn count(&self) -> usize {
         match self {
             &Self::Between(first, last) => {
                 (i128::from(last) - i128::from(first) + 1).clamp(0, usize::MAX as i128) as usize
             }
+            Self::Ranges(ranges) => ranges.last().map_or(0, |&(before, first, last)| {
+                before.saturating_add(Self::Between(first, last).count())
+            }),
             Self::Sorted(tuples) => tuples.len(),
         }
     }
@@ -85,7 +114,7 @@ impl Members {
     /// The length of its tuples.
     pub fn width(&self) -> usize {
         match self {
-            Self::Between(..) => 1,
+            Self::Between(..) | Self::Ranges(_) => 1,
             Self::Sorted(tuples) => tuples.first().map_or(1, Vec::len),
         }
     }
@@ -94,6 +123,9 @@ impl Members {
     pub fn ends(&self) -> (i64, i64) {
         match self {
             &Self::Between(first, last) => (first, last),
+            Self::Ranges(ranges) => {
+                ranges.first().zip(ranges.last()).map_or((1, 0), |(low, high)| (low.1, high.2))
+            }
             Self::Sorted(tuples) => {
                 tuples.first().zip(tuples.last()).map_or((1, 0), |(first, last)| (first[0], last[0]))
             }
@@ -106,7 +138,11 @@ impl Members {
             (&Self::Between(first, last), &[number]) if (first..=last).contains(&number) => {
                 Some(number.abs_diff(first) as usize)
             }
-            (Self::Between(..), _) => None,
+            (Self::Ranges(ranges), &[number]) => {
+                let &(before, first, last) = ranges.get(ranges.partition_point(|range| range.2 < number))?;
+                Some(before + Self::Between(first, last).rank(tuple)?)
+            }
+            (Self::Between(..) | Self::Ranges(_), _) => None,
             (Self::Sorted(tuples), _) => tuples.binary_search_by(|member| member[..].cmp(tuple)).ok(),
         }
     }
@@ -115,6 +151,10 @@ impl Members {
     pub fn read(&self, rank: usize, tuple: &mut [i64]) {
         match self {
             Self::Between(first, _) => tuple[0] = first.wrapping_add(rank as i64),
+            Self::Ranges(ranges) => {
+                let (before, first, _) = ranges[ranges.partition_point(|range| range.0 <= rank) - 1];
+                tuple[0] = first.wrapping_add((rank - before) as i64);
+            }
             Self::Sorted(tuples) => tuple.copy_from_slice(&tuples[rank]),
         }
     }

@@ -16,7 +16,7 @@ pub(super) use value::{IndexCount, Set, Value, starting_with};
 pub(super) use walk::Walk;
 
 use crate::control::Control;
-use crate::model::Budget;
+use crate::model::{Budget, IntSet};
 use crate::syntax::{
     Binary, Binder, Comparison, Expr, Flaw, Fold, Function, Located, Node, SLOTS, Tree, Type, Unary,
 };
@@ -250,13 +250,16 @@ impl<'a> Evaluator<'a> {
 
     /// The set of the items, or their union if they are sets.
     fn collect(&mut self, binders: &'a [Binder], items: &'a [Expr]) -> Located<Set> {
-        let (mut tuples, mut arity) = (Vec::new(), None);
+        let (mut tuples, mut runs, mut arity) = (Vec::new(), Vec::new(), None);
         let mut walk = Walk::new(binders, items);
         while let Some(item) = walk.next(self)? {
             let length = if item.ty == Type::Set {
                 let set = self.set(item)?;
-                self.budget.spend(set.len().saturating_mul(set.arity() as u64))?;
-                (0..set.len()).for_each(|position| set.append(position, &mut tuples));
+                self.budget.spend(set.pieces().saturating_mul(set.arity() as u64))?;
+                match set.arity() {
+                    1 => runs.extend(set.integers().runs()),
+                    _ => (0..set.len()).for_each(|position| set.append(position, &mut tuples)),
+                }
                 (set.len() > 0).then_some(set.arity())
             } else {
                 self.budget.spend(item.components().len() as u64)?;
@@ -269,7 +272,11 @@ impl<'a> Evaluator<'a> {
                 return Err(self.flaw(item, "the tuples of a set must have one length"));
             }
         }
-        Ok(Set::of(arity.unwrap_or(1), &tuples))
+        Ok(if runs.is_empty() {
+            Set::of(arity.unwrap_or(1), &tuples)
+        } else {
+            Set::of_integers(&IntSet::of_runs(runs))
+        })
     }
 
     /// An error at `expr`, with the values of the indices that it mentions.

@@ -23,6 +23,8 @@ pub(crate) enum Value {
 pub(crate) enum Set {
     /// Inclusive. Every empty set and every run of integers takes this form.
     Range(i64, i64),
+    /// Several runs of integers, each as its first and its position in the set, and then the set's size.
+    Runs(Arc<(Vec<(i64, u64)>, u64)>),
     /// The tuples laid end to end.
     Listed { arity: usize, tuples: Arc<Vec<i64>> },
 }
@@ -35,7 +37,7 @@ impl Value {
                 return Ok(Self::Integer(value));
             }
             (&Datum::Range { from, to }, Type::Set) => return Ok(Self::Set(Set::Range(from, to))),
-            (Datum::List(members) | Datum::Set { set: members }, Type::Set) => {
+            (_, Type::Set) if let Some(members) = datum.items() => {
                 let (shape, entries) = rectangle(members)?;
                 return match shape[..] {
                     [_] => Ok(Self::Set(Set::of(1, &entries))),
@@ -43,15 +45,16 @@ impl Value {
                     _ => Err("must hold integers, or tuples of them".to_owned()),
                 };
             }
-            (Datum::List(rows), Type::Table) => {
+            (Datum::List(_) | Datum::Labelled(_), Type::Table) => {
+                let rows = datum.items().unwrap_or_default();
                 if !is_ragged {
                     rectangle(rows).map_err(|fault| format!("{fault}, unless it is declared `ragged`"))?;
                 }
                 let table = Table::given(rows).ok_or("must hold integers, or lists of them, and not both")?;
                 return Ok(Self::Table(table));
             }
-            (Datum::Integer(value), _) => value.to_string(),
-            (Datum::List(_), _) => "a list".to_owned(),
+            (Datum::Integer(_) | Datum::Decimal(_) | Datum::Name(_), _) => datum.to_string(),
+            (Datum::List(_) | Datum::Labelled(_), _) => "a list".to_owned(),
             (Datum::Range { .. } | Datum::Set { .. }, _) => "a set".to_owned(),
         };
         let wanted = if ty == Type::Boolean { "true or false" } else { ty.noun() };
@@ -85,18 +88,38 @@ impl Set {
         }
     }
 
+    pub fn of_integers(integers: &IntSet) -> Self {
+        let (mut starts, mut size) = (Vec::new(), 0u64);
+        for run in integers.runs() {
+            starts.push((*run.start(), size));
+            size = size.saturating_add(Self::Range(*run.start(), *run.end()).len());
+        }
+        let (first, last) = integers.bounds();
+        if integers.has_gaps() { Self::Runs(Arc::new((starts, size))) } else { Self::Range(first, last) }
+    }
+
+    /// How many runs or tuples it is kept as.
+    pub fn pieces(&self) -> u64 {
+        match self {
+            Self::Range(..) => 1,
+            Self::Runs(runs) => runs.0.len() as u64,
+            Self::Listed { .. } => self.len(),
+        }
+    }
+
     /// The number of members, or `u64::MAX` if it is more.
     pub fn len(&self) -> u64 {
         match *self {
             Self::Range(first, last) if last < first => 0,
             Self::Range(first, last) => last.abs_diff(first).saturating_add(1),
+            Self::Runs(ref runs) => runs.1,
             Self::Listed { arity, ref tuples } => (tuples.len() / arity) as u64,
         }
     }
 
     pub fn arity(&self) -> usize {
         match *self {
-            Self::Range(..) => 1,
+            Self::Range(..) | Self::Runs(_) => 1,
             Self::Listed { arity, .. } => arity,
         }
     }
@@ -106,6 +129,10 @@ impl Set {
     pub fn read(&self, position: u64, tuple: &mut [i64]) {
         match self {
             Self::Range(first, _) => tuple[0] = first.wrapping_add_unsigned(position),
+            Self::Runs(runs) => {
+                let (first, start) = runs.0[runs.0.partition_point(|run| run.1 <= position) - 1];
+                tuple[0] = first.wrapping_add_unsigned(position - start);
+            }
             Self::Listed { arity, tuples } => {
                 tuple.copy_from_slice(&tuples[position as usize * arity..][..*arity])
             }
@@ -125,6 +152,12 @@ impl Set {
                 .first()
                 .filter(|value| (first..=last).contains(value))
                 .map(|value| value.abs_diff(first)),
+            Self::Runs(ref runs) => {
+                let next = runs.0.partition_point(|run| run.0 <= tuple[0]);
+                let (first, start) = runs.0[next.checked_sub(1)?];
+                let position = start + tuple[0].abs_diff(first);
+                (position < runs.0.get(next).map_or(runs.1, |run| run.1)).then_some(position)
+            }
             Self::Listed { arity, ref tuples } => {
                 let position = count_leading(arity, tuples, |member| member < tuple);
                 (tuples.get(position * arity..(position + 1) * arity) == Some(tuple))
@@ -147,6 +180,13 @@ impl Set {
     pub fn integers(&self) -> IntSet {
         match self {
             &Self::Range(first, last) => IntSet::range(first, last),
+            Self::Runs(runs) => {
+                let ends = runs.0[1..].iter().map(|run| run.1).chain([runs.1]);
+                let run = |(&(first, start), end): (&(i64, u64), u64)| {
+                    first..=first.wrapping_add_unsigned(end - start - 1)
+                };
+                IntSet::of_runs(runs.0.iter().zip(ends).map(run))
+            }
             Self::Listed { tuples, .. } => tuples.iter().copied().collect(),
         }
     }

@@ -9,7 +9,7 @@ use crate::error::{Error, Hint};
 use crate::lang::Data;
 use crate::lang::eval::{Evaluator, Set, Value, Walk};
 use crate::model::{Array, Domain, Indices, IntSet, Role, Variables};
-use crate::syntax::{Constant, Expr, Flaw, Located, Node, Origin, Tree, Variable};
+use crate::syntax::{Constant, Expr, Flaw, Form, Located, Node, Origin, Tree, Variable};
 
 /// What a model and its data settle before any constraint is looked at.
 #[derive(Debug)]
@@ -76,9 +76,9 @@ impl Declarations {
 }
 
 fn value_of<'a>(constant: &'a Constant, data: &Data, eval: &mut Evaluator<'a>) -> Located<Value> {
-    let Constant { name, span, origin, ty, is_ragged, value } = constant;
+    let Constant { name, span, origin, ty, form, value } = constant;
     if let Some(datum) = data.values.get(name) {
-        return Value::of(datum, *ty, *is_ragged)
+        return Value::of(datum, *ty, *form == Form::Ragged)
             .map_err(|fault| span.flaw(format!("the value given for `{name}` {fault}")));
     }
     let Some(expr) = value else {
@@ -132,9 +132,8 @@ fn integer_domain<'a>(
             Set::Range(min, max) if min > max => {
                 return Err(eval.flaw(range, format!("`{}` has the empty range {min}..{max}", variable.name)));
             }
-            set @ Set::Range(..) => values.push(set.integers()),
-            set @ Set::Listed { .. } => {
-                eval.budget.spend(set.len())?;
+            set => {
+                eval.budget.spend(set.pieces())?;
                 values.push(set.integers());
             }
         }
@@ -149,7 +148,7 @@ fn product(factors: &[Set], eval: &mut Evaluator<'_>) -> Located<Indices> {
     eval.budget.spend(count)?;
     let as_range = |factor: &Set| match *factor {
         Set::Range(first, last) => Some((first, last)),
-        Set::Listed { .. } => None,
+        _ => None,
     };
     if let Some(ranges) = factors.iter().map(as_range).collect() {
         return Ok(Indices::Grid(ranges));
