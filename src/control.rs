@@ -2,12 +2,15 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::error::{Error, Result};
+use crate::limits;
 
-/// Stops running work, at a deadline or from another thread. Cancelling a clone cancels them all.
+/// Stops running work, at a deadline, at a memory limit or from another thread. Cancelling a clone cancels them all.
 ///
 /// Stopping is cooperative; [`Solver`](crate::Solver) says how promptly each solver obeys.
 ///
@@ -21,12 +24,38 @@ pub struct Control {
     /// The flags of every ancestor, then this control's own.
     cancelled: Vec<Arc<AtomicBool>>,
     deadline: Option<Instant>,
+    ceiling: Option<Arc<Ceiling>>,
     listeners: Vec<Listener>,
     /// Told of work done. It may block, to let other work run.
     pacer: Option<Arc<dyn Fn(u64) + Send + Sync>>,
 }
 
 type Listener = Arc<dyn Fn(Event<'_>) + Send + Sync>;
+
+/// The most memory that the process may hold.
+struct Ceiling {
+    bytes: u64,
+    set_at: Instant,
+    /// The last period since then in which the system was asked.
+    period: AtomicU64,
+    is_reached: AtomicBool,
+}
+
+impl Ceiling {
+    const PERIOD_MILLISECONDS: u64 = 20;
+
+    fn left(&self) -> u64 {
+        limits::memory().map_or(u64::MAX, |memory| self.bytes.saturating_sub(memory.held))
+    }
+
+    fn is_reached(&self) -> bool {
+        let period = self.set_at.elapsed().as_millis() as u64 / Self::PERIOD_MILLISECONDS;
+        if self.period.fetch_max(period, Ordering::Relaxed) < period && self.left() == 0 {
+            self.is_reached.store(true, Ordering::Relaxed);
+        }
+        self.is_reached.load(Ordering::Relaxed)
+    }
+}
 
 /// News from work in progress. The wording of steps and notes may change between releases.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -85,7 +114,13 @@ impl std::ops::Add for Stats {
 impl Control {
     /// A control with no deadline.
     pub fn new() -> Self {
-        Self { cancelled: vec![Arc::default()], deadline: None, listeners: Vec::new(), pacer: None }
+        Self {
+            cancelled: vec![Arc::default()],
+            deadline: None,
+            ceiling: None,
+            listeners: Vec::new(),
+            pacer: None,
+        }
     }
 
     /// Stops the work `limit` from now, unless an earlier deadline stands.
@@ -94,6 +129,16 @@ impl Control {
         let deadline = Instant::now().checked_add(limit);
         self.deadline = self.deadline.into_iter().chain(deadline).min();
         self
+    }
+
+    /// Stops the work, as a time limit does, once the process holds `bytes` more than it does now. A solver that
+    /// is expected to need more is refused. The system is asked fifty times a second, so leave a margin.
+    #[must_use]
+    pub fn with_memory_limit(self, bytes: u64) -> Self {
+        let bytes = bytes.saturating_add(limits::memory().map_or(0, |memory| memory.held));
+        let bytes = self.ceiling.as_ref().map_or(bytes, |earlier| earlier.bytes.min(bytes));
+        let ceiling = Ceiling { bytes, set_at: Instant::now(), period: 0.into(), is_reached: false.into() };
+        Self { ceiling: Some(Arc::new(ceiling)), ..self }
     }
 
     /// Calls `listener`, after any earlier ones, with each [`Event`]. It runs on the threads that do
@@ -123,15 +168,33 @@ impl Control {
         }
     }
 
-    /// Whether the work was cancelled or its deadline has passed.
+    /// Whether the work was cancelled, or has reached a limit.
     pub fn is_due(&self) -> bool {
-        self.cancelled.iter().any(|flag| flag.load(Ordering::Relaxed)) || self.is_out_of_time()
+        self.cancelled.iter().any(|flag| flag.load(Ordering::Relaxed))
+            || self.is_out_of_time()
+            || self.is_out_of_memory()
     }
 
     pub(crate) fn reason_for_stopping(&self) -> &'static str {
         // A solver that keeps its own clock may stop a moment early.
         let is_late = self.time_left().is_some_and(|left| left < Duration::from_millis(50));
-        if is_late { "the time limit was reached" } else { "it was interrupted" }
+        if self.is_out_of_memory() {
+            "the memory limit was reached"
+        } else if is_late {
+            "the time limit was reached"
+        } else {
+            "it was interrupted"
+        }
+    }
+
+    fn is_out_of_memory(&self) -> bool {
+        self.ceiling.as_ref().is_some_and(|ceiling| ceiling.is_reached())
+    }
+
+    /// Refuses work that needs more memory than there is, or than the limit leaves.
+    pub(crate) fn require_memory(&self, bytes: u64, what: impl fmt::Display) -> Result<()> {
+        self.ceiling.iter().try_for_each(|ceiling| limits::require_within(bytes, ceiling.left(), &what))?;
+        limits::require_memory(bytes, what)
     }
 
     fn is_out_of_time(&self) -> bool {

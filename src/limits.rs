@@ -1,7 +1,5 @@
 //! The sizes that queenc refuses, and the memory it may count on. `docs/limits.md` lists them.
 
-use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System};
-
 use crate::error::{Error, Result};
 
 /// The largest board. Twice this, the number of a diagonal, fits 32 bits.
@@ -39,44 +37,53 @@ pub(crate) fn require_within(bytes: u64, available: u64, what: impl std::fmt::Di
     Ok(())
 }
 
-/// The least of free memory, the control group's cap and `ulimit -v`, where the system tells them.
 pub(crate) fn available_memory() -> Option<u64> {
-    let left_under = |cap: &str, used: &str| {
-        field("/proc/self/limits", cap).map(|cap| cap.saturating_sub(own_memory(used).unwrap_or(0)))
-    };
-    [
-        field("/proc/meminfo", "MemAvailable:").map(|kib| kib * 1024),
-        left_in_control_group(),
-        left_under("Max address space", "VmSize:"),
-        left_under("Max data size", "VmData:"),
-    ]
-    .into_iter()
-    .flatten()
-    .min()
+    memory().map(|memory| memory.available)
 }
 
-/// One of Linux's measures of this process, in bytes.
-pub(crate) fn own_memory(label: &str) -> Option<u64> {
-    field("/proc/self/status", label).map(|kib| kib * 1024)
+/// In bytes.
+pub(crate) struct Memory {
+    /// What this process holds.
+    pub held: u64,
+    /// What more it can have: the least of free memory, its control group's cap, and `ulimit -v` and `-d`.
+    pub available: u64,
 }
 
-fn field(file: &str, label: &str) -> Option<u64> {
-    let text = std::fs::read_to_string(file).ok()?;
-    let rest = text.lines().find_map(|line| line.strip_prefix(label))?;
-    rest.split_whitespace().next()?.parse().ok()
-}
-
-/// What is left under the lowest cap of this process's cgroup and those above it, in version 1 or 2.
-fn left_in_control_group() -> Option<u64> {
+#[cfg(feature = "os")]
+pub(crate) fn memory() -> Option<Memory> {
+    use sysinfo::{MemoryRefreshKind, ProcessRefreshKind, ProcessesToUpdate, System};
     let (mut system, this) = (System::new().ok()?, sysinfo::get_current_pid().ok()?);
-    system.refresh_processes_specifics(
-        ProcessesToUpdate::Some(&[this]),
-        false,
-        ProcessRefreshKind::nothing().without_tasks(),
+    system.refresh_memory_specifics(MemoryRefreshKind::nothing().with_ram());
+    let wanted = ProcessRefreshKind::nothing().with_memory().without_tasks();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[this]), false, wanted);
+    let process = system.process(this)?;
+    // A group's `free_memory` counts cached files as used, though the system gives them up when asked.
+    let group = process.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
+    #[cfg(unix)]
+    let caps = [(libc::RLIMIT_AS, process.virtual_memory()), (libc::RLIMIT_DATA, process.memory())].map(
+        |(resource, used)| {
+            let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+            // SAFETY: The pointer is to a valid `rlimit`, which a failure leaves as it is.
+            unsafe { libc::getrlimit(resource, &mut cap) };
+            (cap.rlim_cur as u64).saturating_sub(used)
+        },
     );
-    let limits = system.process(this)?.cgroup_limits().or_else(|| system.cgroup_limits())?;
-    // Its `free_memory` counts cached files as used, though the system gives them up when asked.
-    Some(limits.total_memory.saturating_sub(limits.rss))
+    #[cfg(not(unix))]
+    let caps = [];
+    let available = caps.into_iter().chain(group).fold(system.available_memory(), u64::min);
+    Some(Memory { held: process.memory(), available })
+}
+
+/// WebAssembly addresses 4 GiB, and one allocation takes at most half of that.
+#[cfg(all(not(feature = "os"), target_arch = "wasm32"))]
+pub(crate) fn memory() -> Option<Memory> {
+    let held = (core::arch::wasm32::memory_size::<0>() as u64) << 16;
+    Some(Memory { held, available: ((4 << 30) - held).min(2 << 30) })
+}
+
+#[cfg(not(any(feature = "os", target_arch = "wasm32")))]
+pub(crate) fn memory() -> Option<Memory> {
+    None
 }
 
 /// A number of bytes as people read it: "4.7 GiB".

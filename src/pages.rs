@@ -14,7 +14,7 @@ pub(crate) fn zeroed<T: Zeroable + Clone>(len: usize) -> Vec<T> {
     items
 }
 
-#[cfg(target_os = "linux")]
+#[cfg(all(target_os = "linux", feature = "os"))]
 fn prefer_huge_pages<T>(items: &mut [T]) {
     let start = items.as_mut_ptr().cast::<u8>();
     let skipped = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
@@ -24,5 +24,5 @@ fn prefer_huge_pages<T>(items: &mut [T]) {
     unsafe { libc::madvise(start.wrapping_add(skipped).cast(), length, libc::MADV_HUGEPAGE) };
 }
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(all(target_os = "linux", feature = "os")))]
 fn prefer_huge_pages<T>(_: &mut [T]) {}

@@ -1,7 +1,6 @@
 //! A file as C code writes it.
 
 use std::io;
-use std::os::fd::{AsRawFd, IntoRawFd};
 use std::path::PathBuf;
 use std::ptr::NonNull;
 
@@ -17,11 +16,16 @@ pub(crate) struct CFile {
 impl CFile {
     pub fn appending_to(scratch: &ScratchFile) -> io::Result<Self> {
         let file = scratch.file.try_clone()?;
-        // SAFETY: The descriptor is open, and the mode is a C string.
-        let stream = NonNull::new(unsafe { libc::fdopen(file.as_raw_fd(), c"w".as_ptr()) });
+        #[cfg(unix)]
+        let descriptor = std::os::fd::IntoRawFd::into_raw_fd(file);
+        #[cfg(windows)]
+        // SAFETY: The handle is open, and nothing else owns it.
+        let descriptor = unsafe {
+            libc::open_osfhandle(std::os::windows::io::IntoRawHandle::into_raw_handle(file) as _, 0)
+        };
+        // SAFETY: Nothing else owns the descriptor, and the mode is a C string.
+        let stream = NonNull::new(unsafe { libc::fdopen(descriptor, c"wb".as_ptr()) });
         let stream = stream.ok_or_else(io::Error::last_os_error)?;
-        // The stream closes it now.
-        let _ = file.into_raw_fd();
         Ok(Self { stream, path: scratch.path.clone() })
     }
 

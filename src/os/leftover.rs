@@ -1,47 +1,33 @@
 //! The files and child processes to clear away if the program has to end abruptly.
 
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use super::child::Child;
 
 /// What must be removed if the process has to exit without running destructors.
 pub(super) static LEFTOVERS: Mutex<Vec<Leftover>> = Mutex::new(Vec::new());
 
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub(super) enum Leftover {
     Path(PathBuf),
-    Group(u32),
+    Child(Arc<Mutex<Child>>),
+}
+
+pub(super) fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 pub(super) fn leftovers() -> MutexGuard<'static, Vec<Leftover>> {
-    LEFTOVERS.lock().unwrap_or_else(PoisonError::into_inner)
+    locked(&LEFTOVERS)
 }
 
 impl Leftover {
+    /// This fails only if it is gone already.
     pub(super) fn remove(&self) {
-        match self {
-            Self::Path(path) => drop(std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path))),
-            Self::Group(leader) => signal_group(*leader, true),
-        }
-    }
-
-    #[cfg(unix)]
-    pub(super) fn remove_file(&self) {
-        if let Self::Path(path) = self {
-            let _ = std::fs::remove_file(path);
-        }
-    }
-
-    pub(super) fn release(self) {
-        self.remove();
-        leftovers().retain(|other| *other != self);
+        let _ = match self {
+            Self::Path(path) => std::fs::remove_file(path).or_else(|_| std::fs::remove_dir_all(path)),
+            Self::Child(child) => locked(child).kill(),
+        };
     }
 }
-
-#[cfg(unix)]
-pub(super) fn signal_group(leader: u32, by_force: bool) {
-    // SAFETY: `killpg` only sends a signal, here to a group that this process made.
-    unsafe { libc::killpg(leader as libc::pid_t, if by_force { libc::SIGKILL } else { libc::SIGTERM }) };
-}
-
-#[cfg(not(unix))]
-pub(super) fn signal_group(_: u32, _: bool) {}

@@ -1,7 +1,7 @@
 //! Temporary files and folders.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use super::leftover::{Leftover, leftovers};
@@ -12,11 +12,18 @@ pub(crate) struct Scratch(PathBuf);
 
 impl Scratch {
     pub fn folder() -> io::Result<Self> {
+        let parent = temp_dir()?;
+        let made =
+            Self::made(|| Ok(((), tempfile::Builder::new().prefix("queenc-").tempdir_in(&parent)?.keep())));
+        Ok(made.map_err(|cause| failure_of(&parent, cause))?.0)
+    }
+
+    /// Takes charge of the path that `make` makes. The process cannot end in between.
+    pub(super) fn made<T>(make: impl FnOnce() -> io::Result<(T, PathBuf)>) -> io::Result<(Self, T)> {
         let mut leftovers = leftovers();
-        let folder = tempfile::Builder::new().prefix("queenc-").tempdir();
-        let path = folder.map_err(|cause| failure_of(&std::env::temp_dir(), cause))?.keep();
+        let (made, path) = make()?;
         leftovers.push(Leftover::Path(path.clone()));
-        Ok(Self(path))
+        Ok((Self(path), made))
     }
 
     /// A new file in this folder, to write and read.
@@ -26,17 +33,6 @@ impl Scratch {
         Ok(ScratchFile { file, path })
     }
 
-    /// A hidden file in `folder`, which `make` makes under an unused name.
-    pub(super) fn hidden_in<T>(
-        folder: &Path,
-        make: impl FnMut(&Path) -> io::Result<T>,
-    ) -> io::Result<(Self, T)> {
-        let mut leftovers = leftovers();
-        let (made, path) = tempfile::Builder::new().prefix(".queenc-").make_in(folder, make)?.keep()?;
-        leftovers.push(Leftover::Path(path.clone()));
-        Ok((Self(path), made))
-    }
-
     pub fn path(&self) -> &Path {
         &self.0
     }
@@ -44,7 +40,8 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        Leftover::Path(std::mem::take(&mut self.0)).release();
+        Leftover::Path(self.0.clone()).remove();
+        leftovers().retain(|other| !matches!(other, Leftover::Path(path) if *path == self.0));
     }
 }
 
@@ -58,7 +55,7 @@ pub(crate) struct ScratchFile {
 impl ScratchFile {
     /// A file that the system removes, however the process ends. Its path is that of its folder.
     pub fn unnamed() -> io::Result<Self> {
-        let path = std::env::temp_dir();
+        let path = temp_dir()?;
         Ok(Self { file: tempfile::tempfile_in(&path).map_err(|cause| failure_of(&path, cause))?, path })
     }
 
@@ -68,7 +65,7 @@ impl ScratchFile {
     }
 }
 
-impl io::Write for ScratchFile {
+impl Write for ScratchFile {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         self.file.write(bytes).map_err(|cause| failure_of(&self.path, cause))
     }
@@ -76,6 +73,10 @@ impl io::Write for ScratchFile {
     fn flush(&mut self) -> io::Result<()> {
         self.file.flush()
     }
+}
+
+fn temp_dir() -> io::Result<PathBuf> {
+    if cfg!(feature = "os") { Ok(std::env::temp_dir()) } else { Err(super::unsupported("temporary files")) }
 }
 
 pub(super) fn failure_of(path: &Path, cause: io::Error) -> io::Error {

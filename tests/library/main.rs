@@ -1,7 +1,5 @@
 //! The library, as another crate sees it.
 
-mod released;
-
 use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
