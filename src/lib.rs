@@ -39,8 +39,16 @@
 //! | hear of progress, or stop the work | [`Control`] |
 //! | find an error's place, and what would mend it | [`Error::location`], [`Error::hint`] |
 //!
-//! The default feature `cli` is the command line, which uses nothing but this interface; a library
-//! user can leave it out. It implies `compare`. The feature `highs` embeds the HiGHS solver.
+//! | Cargo feature | Default | Gives |
+//! |---|---|---|
+//! | `os` | yes | threads, outside solvers, temporary files for proofs, and asking the system for memory |
+//! | `cadical` | yes | CaDiCaL, which needs a C++ compiler, and `os`. Without it, varisat takes its place |
+//! | `compare` | yes | the module `compare`, and `cadical` |
+//! | `cli` | yes | the command line, which uses nothing but this interface, and `compare` |
+//! | `highs` | no | HiGHS, which needs cmake and libclang |
+//!
+//! With none of them the library runs as WebAssembly.
+//!
 //! Items that are hidden from this documentation serve the command line, and may change in any release.
 
 // In the order that data flows. Each module uses only those above it, which tests/layers.rs checks.
@@ -48,8 +56,9 @@ mod wording;
 
 pub mod error;
 
-pub mod control;
 mod limits;
+
+pub mod control;
 mod os;
 mod pages;
 mod registry;
@@ -103,7 +112,7 @@ pub use format::export::{Export, Format};
 pub use format::reader::Reader;
 pub use lang::{Data, Instance, Program};
 pub use model::Relation;
-#[doc(hidden)]
+#[cfg(feature = "os")]
 pub use os::process;
 pub use present::{Drawing, Findings, Merged, Report, merge};
 pub use queens::Numbering;

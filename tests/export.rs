@@ -224,19 +224,17 @@ fn a_result_that_cannot_be_saved_is_printed() {
 }
 
 #[test]
-#[cfg(target_os = "linux")]
-fn a_killed_export_leaves_nothing() {
-    use std::os::unix::fs::OpenOptionsExt;
+#[cfg(unix)]
+fn an_export_that_is_ended_leaves_nothing() {
     let sandbox = Sandbox::new();
-    let mut unnamed = std::fs::OpenOptions::new();
-    let has_unnamed_files = unnamed.write(true).custom_flags(libc::O_TMPFILE).open(sandbox.path("")).is_ok();
     sandbox.outside("mkfifo map").exits(0);
     let mut export = sandbox.command("export 300 -o q.cnf --map map").spawn().unwrap();
     // Once the map starts to come, the export's own file is open, and the full pipe holds it up.
     let mut map = std::fs::File::open(sandbox.path("map")).unwrap();
     map.read_exact(&mut [0]).unwrap();
-    export.kill().and_then(|()| export.wait()).unwrap();
-    assert_eq!(sandbox.files().len(), if has_unnamed_files { 1 } else { 2 });
+    sandbox.outside(&format!("sh -c 'kill -TERM {}'", export.id())).exits(0);
+    export.wait().unwrap();
+    assert_eq!(sandbox.files(), ["map"]);
 }
 
 #[test]

@@ -1,85 +1,141 @@
-//! What the integer-programming solvers share: the range that they are trusted in, and cuts against subtours.
+//! The integer-programming solvers, through good_lp: the range that they are trusted in, and cuts against subtours.
 
-use std::ops::ControlFlow;
+use std::time::Duration;
+
+use good_lp::solvers::SolverModel;
+use good_lp::{Expression, ProblemVariables, Variable, variable};
 
 use super::Reply;
 use crate::control::Control;
-use crate::encode::Size;
-use crate::error::Result;
-use crate::limits;
+use crate::error::{Error, Result};
 use crate::lower::{self, Program, require_trustworthy};
-use crate::model::{Assignment, Lit, Model};
+use crate::model::{Assignment, Lit, Model, Relation};
 
 #[derive(Debug)]
 pub(crate) struct IlpBackend {
     pub name: &'static str,
-    /// Solves a program, perhaps from a known solution. It gives up if the watcher breaks off.
-    pub solve: fn(&Program<'_>, Option<&Assignment>, &Control, Watcher<'_>) -> Result<Reply>,
+    solve: fn(&Program<'_>, &Control) -> Result<Reply>,
 }
 
-pub(crate) type Watcher<'w> = &'w mut dyn FnMut(Progress) -> Result<ControlFlow<()>>;
+impl IlpBackend {
+    pub const MICROLP: Self = Self { name: "microlp", solve: microlp };
+    #[cfg(feature = "highs")]
+    pub const HIGHS: Self = Self { name: "highs", solve: highs };
 
-/// News from a solver that is still at work.
-#[derive(Debug, Default)]
-pub(crate) struct Progress {
-    /// A solution that is better than its last.
-    pub improvement: Option<Assignment>,
-    /// No solution costs less.
-    pub bound: Option<i64>,
-    /// Since the last news, in the units of [`Control::pace`].
-    pub work: u64,
-    /// Whether this is no news, but a sign of life by the clock. Its work will be told again.
-    pub is_interim: bool,
-}
-
-pub(crate) struct Ilp<'m> {
-    pub size: Size,
-    backend: &'static IlpBackend,
-    program: Program<'m>,
-}
-
-impl<'m> Ilp<'m> {
     /// Refuses a model that is too large, or on which floating point could give a wrong verdict.
-    pub fn new(backend: &'static IlpBackend, model: &'m Model) -> Result<Self> {
-        let program = Program::awaiting_cuts(model)?;
+    pub fn solve(&self, model: &Model, control: &Control) -> Result<Reply> {
+        let mut program = Program::awaiting_cuts(model)?;
         let columns = program.columns;
-        limits::require_memory(
-            1000 * u64::from(columns),
-            format!("an integer program of {columns} columns"),
-        )?;
+        control
+            .require_memory(1000 * u64::from(columns), format!("an integer program of {columns} columns"))?;
         require_trustworthy(&program)?;
-        Ok(Self { size: program.size()?, backend, program })
-    }
-
-    pub fn solve(
-        &mut self,
-        start: Option<&Assignment>,
-        control: &Control,
-        watcher: Watcher<'_>,
-    ) -> Result<Reply> {
+        let size = program.size()?;
+        control.note(|| {
+            let (name, rows, nonzeros) = (self.name, size.clauses, size.literals);
+            format!("encoded for {name}: {columns} columns, {rows} rows and {nonzeros} nonzeros")
+        });
         loop {
-            let mut cuts = Vec::new();
-            let mut is_tour = |assignment: &Assignment| {
-                let before = cuts.len();
-                cuts.extend(self.cuts(assignment));
-                cuts.len() == before
-            };
-            let reply = (self.backend.solve)(&self.program, start, control, &mut |progress| {
-                watcher(Progress { improvement: progress.improvement.filter(&mut is_tour), ..progress })
-            })?;
-            match reply {
-                Reply::Solved(best) if !is_tour(&best) => self.program.cuts.append(&mut cuts),
-                Reply::GaveUp(why, best) => return Ok(Reply::GaveUp(why, best.filter(is_tour))),
-                reply => return Ok(reply),
+            match (self.solve)(&program, control)? {
+                Reply::Solved(best) => match cuts(&program, &best) {
+                    cuts if cuts.is_empty() => return Ok(Reply::Solved(best)),
+                    cuts => program.cuts.extend(cuts),
+                },
+                Reply::GaveUp(why, best) => {
+                    return Ok(Reply::GaveUp(why, best.filter(|best| cuts(&program, best).is_empty())));
+                }
+                Reply::Infeasible => return Ok(Reply::Infeasible),
             }
         }
     }
+}
 
-    /// Every node has as many edges in as out, so the cut that leaves a subtour implies the one that enters it.
-    fn cuts(&self, assignment: &Assignment) -> impl Iterator<Item = Vec<Lit>> {
-        self.program
-            .cycles
-            .iter()
-            .flat_map(|edges| lower::cuts(edges, &assignment.booleans).into_iter().step_by(2))
+/// Every node has as many edges in as out, so the cut that leaves a subtour implies the one that enters it.
+fn cuts(program: &Program<'_>, assignment: &Assignment) -> Vec<Vec<Lit>> {
+    let cuts = program.cycles.iter().map(|edges| lower::cuts(edges, &assignment.booleans));
+    cuts.flat_map(|cuts| cuts.into_iter().step_by(2)).collect()
+}
+
+/// The solver's model and its columns, unless a row is plainly false.
+fn load<S: good_lp::Solver>(
+    program: &Program<'_>,
+    solver: S,
+    control: &Control,
+) -> Result<Option<(S::Model, Vec<Variable>)>> {
+    let mut variables = ProblemVariables::new();
+    // HiGHS makes an error of a program with no column, which a fully pinned board comes to.
+    let columns: Vec<_> = (0..program.columns.max(1))
+        .map(|column| program.bounds(column))
+        .map(|(min, max)| variables.add(variable().integer().min(min as f64).max(max as f64)))
+        .collect();
+    let sum = |terms: &[(i64, u32)]| -> Expression {
+        terms.iter().map(|&(coefficient, column)| coefficient as f64 * columns[column as usize]).sum()
+    };
+    let cost =
+        program.objective().map_or(sum(&[]), |(goal, objective)| goal.sign() as f64 * sum(&objective.terms));
+    let (mut problem, mut has_false_row) = (variables.minimise(cost).using(solver), false);
+    program.rows(&mut |row| {
+        has_false_row |= row.terms.is_empty();
+        problem.add_constraint(match row.relation {
+            Relation::AtMost => sum(row.terms).leq(row.bound as f64),
+            Relation::AtLeast => sum(row.terms).geq(row.bound as f64),
+            Relation::Exactly => sum(row.terms).eq(row.bound as f64),
+        });
+        control.proceed()
+    })?;
+    Ok((!has_false_row).then_some((problem, columns)))
+}
+
+fn reply(
+    program: &Program<'_>,
+    values: impl Iterator<Item = f64>,
+    is_optimal: bool,
+    control: &Control,
+) -> Reply {
+    let found = program.decode(&values.map(|value| value.round() as i64).collect::<Vec<_>>());
+    if is_optimal || program.model.objective().is_none() {
+        Reply::Solved(found)
+    } else {
+        Reply::GaveUp(control.reason_for_stopping().to_owned(), Some(found))
+    }
+}
+
+/// Nothing can cancel good_lp's own `solve`, so the model that it has built is run in slices.
+fn microlp(program: &Program<'_>, control: &Control) -> Result<Reply> {
+    let Some((problem, _)) = load(program, good_lp::microlp, control)? else { return Ok(Reply::Infeasible) };
+    let mut options = microlp::SolveOptions::default();
+    options.time_limit = Some(Duration::from_millis(20));
+    let mut outcome = problem.as_inner().solve_with(options);
+    loop {
+        match outcome {
+            Ok(state) if state.is_optimal() || control.is_due() => {
+                let values = state.solution().ok_or_else(Error::stopped)?.iter().map(|(_, value)| value);
+                return Ok(reply(program, values, state.is_optimal(), control));
+            }
+            Ok(state) => outcome = state.resume(),
+            Err(microlp::Error::Infeasible) => return Ok(Reply::Infeasible),
+            Err(failure) => return Err(Error::solver(format!("microlp failed: {failure}"))),
+        }
+    }
+}
+
+/// It sees only the deadline.
+#[cfg(feature = "highs")]
+fn highs(program: &Program<'_>, control: &Control) -> Result<Reply> {
+    use good_lp::solvers::{ResolutionError, Solution, SolutionStatus, WithTimeLimit};
+    let Some((problem, columns)) = load(program, good_lp::highs, control)? else {
+        return Ok(Reply::Infeasible);
+    };
+    // By default HiGHS calls a solution optimal within a relative gap of 10⁻⁴.
+    let mut problem = problem.set_mip_rel_gap(0.0).map_err(Error::solver)?;
+    if let Some(left) = control.time_left() {
+        problem = problem.with_time_limit(left.as_secs_f64());
+    }
+    match problem.solve() {
+        Ok(solution) => {
+            let values = columns.iter().map(|&column| solution.value(column));
+            Ok(reply(program, values, matches!(solution.status(), SolutionStatus::Optimal), control))
+        }
+        Err(ResolutionError::Infeasible) => Ok(Reply::Infeasible),
+        Err(failure) => control.proceed().and(Err(Error::solver(format!("HiGHS failed: {failure}")))),
     }
 }

@@ -1,19 +1,17 @@
 //! One adapter for each solver.
 
 mod answer;
+#[cfg(feature = "cadical")]
 pub(crate) mod cadical;
-#[cfg(feature = "highs")]
-pub(crate) mod highs;
 mod ilp;
 pub(crate) mod lcg;
-pub(crate) mod microlp;
 mod outside;
 mod sat;
 mod statistics;
 pub(crate) mod varisat;
 
 pub use answer::{decode, decode_files};
-pub(crate) use ilp::{Ilp, IlpBackend, Progress};
+pub(crate) use ilp::IlpBackend;
 pub use outside::OutsideSolver;
 pub(crate) use sat::{SatBackend, SatSolver, Setup, Verdict};
 

@@ -18,8 +18,17 @@ pub(crate) struct SatBackend {
     pub keeps_budgets: bool,
 }
 
+impl SatBackend {
+    /// The one that is used where none is named.
+    pub const DEFAULT: &Self = cfg_select! {
+        feature = "cadical" => &super::cadical::BACKEND,
+        _ => &super::varisat::BACKEND,
+    };
+}
+
 /// What a SAT solver is told before its first clause.
 #[derive(Debug, Default)]
+#[cfg_attr(not(feature = "cadical"), expect(dead_code, reason = "varisat heeds only some"))]
 pub(crate) struct Setup {
     /// The number of variables before the first fresh one.
     pub own: u32,
@@ -42,6 +51,7 @@ pub(crate) enum Verdict<T = Vec<bool>> {
     /// With assumptions that cannot hold together, which are none if the clauses cannot.
     Unsatisfiable(Vec<Lit>),
     /// The budget ran out.
+    #[cfg_attr(not(feature = "cadical"), expect(dead_code, reason = "varisat keeps no budget"))]
     Undecided,
 }
 

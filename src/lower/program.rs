@@ -93,13 +93,6 @@ impl<'m> Program<'m> {
         column.checked_sub(self.booleans).filter(|_| column < self.columns).map(Int)
     }
 
-    pub fn column_of(&self, variable: Operand) -> u32 {
-        match variable {
-            Operand::Lit(lit) => lit.index() as u32,
-            Operand::Int(int) => self.booleans + int.0,
-        }
-    }
-
     pub fn bounds(&self, column: u32) -> (i64, i64) {
         self.integer_at(column).map_or((0, 1), |int| self.ranges[int.0 as usize])
     }

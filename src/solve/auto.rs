@@ -5,10 +5,9 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::portfolio::{self, Member, Share};
 use super::scoreboard::Scoreboard;
 use super::tuning::{
-    COMPACT_HANDICAP, LARGE, LOCAL_SEARCH_HANDICAP, LOCAL_SEARCH_WORK, LONE_ILP_HANDICAP,
-    SECOND_FORMULA_MENTIONS, VAST,
+    COMPACT_HANDICAP, LARGE, LOCAL_SEARCH_HANDICAP, LOCAL_SEARCH_WORK, SECOND_FORMULA_MENTIONS, VAST,
 };
-use super::{Options, Solver, direct, formula, most_queens, optimize};
+use super::{Options, Solver, direct, formula, most_queens};
 use crate::board::Problem;
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
@@ -28,17 +27,16 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     }
 }
 
-/// CaDiCaL, lazy clause generation, local search, microlp, and CaDiCaL on another encoding, all with one scoreboard.
+/// CaDiCaL, lazy clause generation, local search, and CaDiCaL on another encoding, all with one scoreboard.
 pub(super) fn portfolio(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
     let on = |solver, control| options.clone().solver(solver).control(control);
     let cadical = |tuning| {
         Box::new(move |control| {
-            let mut options = on(Solver::Cadical, control);
+            let mut options = on(Solver::SAT, control);
             options.encoding.tuning = tuning;
             formula::run(scoreboard, &options)
         })
     };
-    let microlp = Box::new(|control| optimize::ilp_among_others(scoreboard, &on(Solver::Microlp, control)));
     let cores = options.run().threads;
     let turns = |name, handicap, run| Member { name, share: Share::Turns { handicap }, run };
     // With a second core, the first solver never gives up its own.
@@ -52,7 +50,6 @@ pub(super) fn portfolio(scoreboard: &Scoreboard<'_>, options: &Options) -> Resul
         let search = Box::new(|control| local_search(scoreboard, &on(Solver::MinConflicts, control)));
         members.push(turns("min-conflicts", LOCAL_SEARCH_HANDICAP, search as _));
     }
-    members.push(turns("microlp", if cores == 1 { LONE_ILP_HANDICAP } else { 1 }, microlp as _));
     // On one core, a second SAT solver would cost the first more than it is likely to gain. A large model of
     // Booleans has only one formula, which would then be in memory twice.
     let model = scoreboard.model();
@@ -79,7 +76,7 @@ fn local_search(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
 fn backtrack_and_cadical(problem: &Problem, reduced: &Reduced, options: &Options) -> Result<Answer> {
     let backtrack = |control| direct::backtrack_reduced(problem, reduced, &Run { control, ..options.run() });
     let cadical = |control: Control| {
-        let options = options.clone().solver(Solver::Cadical).control(control);
+        let options = options.clone().solver(Solver::SAT).control(control);
         let answer = formula::solve(&Compiled::presolved(problem, reduced.clone())?, &options)?;
         options.control.proceed()?;
         Ok(answer)
@@ -96,7 +93,7 @@ pub(super) fn enumerator(compiled: &Compiled<'_>) -> Solver {
     let suits = compiled.model().objective().is_none()
         && !compiled.has_helpers()
         && Backtrack::for_model(compiled.model()).is_ok();
-    if suits { Solver::Backtrack } else { Solver::Cadical }
+    if suits { Solver::Backtrack } else { Solver::SAT }
 }
 
 fn board(problem: &Problem, options: &Options) -> Result<Answer> {

@@ -1,13 +1,12 @@
 //! One interface to every complete solver, for the tasks that ask it several questions.
 
 use std::collections::HashMap;
-use std::ops::ControlFlow;
 
 use super::Options;
 use super::lazy::Lazy;
 use super::method::Method;
 use super::sat::Sat;
-use crate::backend::{Ilp, Reply, cadical};
+use crate::backend::{Reply, SatBackend};
 use crate::compile::Compiled;
 use crate::error::{Error, Result};
 use crate::model::{
@@ -89,7 +88,7 @@ pub(super) fn rounds_of_cuts(conflicts: Option<u32>) -> u64 {
 pub(super) fn start<'a>(compiled: &'a Compiled<'a>, options: &'a Options) -> Result<Box<dyn Engine + 'a>> {
     let model = compiled.model();
     Ok(match options.method {
-        Method::Auto => Box::new(Sat::new(&cadical::BACKEND, compiled, model, options)?),
+        Method::Auto => Box::new(Sat::new(SatBackend::DEFAULT, compiled, model, options)?),
         Method::Sat(backend) => Box::new(Sat::new(backend, compiled, model, options)?),
         Method::Lcg => Box::new(Lazy::new(model, options)?),
         Method::Backtrack | Method::Ilp(_) | Method::Outside(_) | Method::Direct(_) | Method::Missing(_) => {
@@ -112,9 +111,7 @@ pub(super) fn start<'a>(compiled: &'a Compiled<'a>, options: &'a Options) -> Res
 pub(super) fn solve_once(compiled: &Compiled<'_>, model: &Model, options: &Options) -> Result<Reply> {
     match &options.method {
         Method::Outside(program) => program.solve(compiled, model, options.encoding, &options.control),
-        Method::Ilp(backend) => {
-            Ilp::new(backend, model)?.solve(None, &options.control, &mut |_| Ok(ControlFlow::Continue(())))
-        }
+        Method::Ilp(backend) => backend.solve(model, &options.control),
         Method::Backtrack => {
             let found = Backtrack::for_model(model)?.find(&options.run())?;
             Ok(found.map_or(Reply::Infeasible, |on| Reply::Solved(Assignment::with_only(model, &on))))

@@ -33,7 +33,6 @@ pub(super) fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> 
     let (compiled, model) = (scoreboard.compiled, scoreboard.model());
     let reply = match (&options.method, model.objective()) {
         (Method::Auto, _) => return auto::portfolio(scoreboard, options),
-        (Method::Ilp(backend), _) => return optimize::ilp(scoreboard, backend, options),
         (Method::Sat(backend), Some(_)) if backend.keeps_budgets => {
             return optimize::sat(scoreboard, backend, options);
         }
@@ -49,9 +48,10 @@ pub(super) fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> 
             return Err(Error::input("`backtrack` cannot optimise a model; use a SAT solver or microlp"));
         }
         (Method::Sat(backend), None) => Sat::for_one(backend, compiled, options)?.solve(&[])?,
-        (Method::Backtrack | Method::Outside(_) | Method::Direct(_) | Method::Missing(_), _) => {
-            engine::solve_once(compiled, model, options)?
-        }
+        (
+            Method::Backtrack | Method::Ilp(_) | Method::Outside(_) | Method::Direct(_) | Method::Missing(_),
+            _,
+        ) => engine::solve_once(compiled, model, options)?,
     };
     record(scoreboard, reply, &options.method)
 }

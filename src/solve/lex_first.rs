@@ -34,7 +34,7 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
         return least_of_all(problem, queens as usize, options);
     }
     let options = &if let Method::Auto = options.method {
-        options.clone().solver(Solver::Cadical)
+        options.clone().solver(Solver::SAT)
     } else {
         options.clone()
     };

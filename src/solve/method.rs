@@ -1,7 +1,7 @@
 //! The kinds of solver. Every task matches on these, so a new solver of a known kind is one arm here.
 
 use super::Solver;
-use crate::backend::{IlpBackend, OutsideSolver, SatBackend, cadical, microlp, varisat};
+use crate::backend::{IlpBackend, OutsideSolver, SatBackend, varisat};
 use crate::check::Evidence;
 
 #[derive(Debug, Clone)]
@@ -17,7 +17,10 @@ pub(crate) enum Method {
     Ilp(&'static IlpBackend),
     Outside(OutsideSolver),
     /// A solver that this build lacks. [`Options::started`](super::Options::started) refuses it.
-    #[cfg_attr(feature = "highs", expect(dead_code, reason = "this build lacks none"))]
+    #[cfg_attr(
+        all(feature = "cadical", feature = "highs"),
+        expect(dead_code, reason = "this build lacks none")
+    )]
     Missing(Solver),
 }
 
@@ -33,11 +36,14 @@ impl From<Solver> for Method {
     fn from(solver: Solver) -> Self {
         match solver {
             Solver::Auto => Self::Auto,
-            Solver::Cadical => Self::Sat(&cadical::BACKEND),
+            #[cfg(feature = "cadical")]
+            Solver::Cadical => Self::Sat(&crate::backend::cadical::BACKEND),
+            #[cfg(not(feature = "cadical"))]
+            Solver::Cadical => Self::Missing(solver),
             Solver::Varisat => Self::Sat(&varisat::BACKEND),
-            Solver::Microlp => Self::Ilp(&microlp::BACKEND),
+            Solver::Microlp => Self::Ilp(&IlpBackend::MICROLP),
             #[cfg(feature = "highs")]
-            Solver::Highs => Self::Ilp(&crate::backend::highs::BACKEND),
+            Solver::Highs => Self::Ilp(&IlpBackend::HIGHS),
             #[cfg(not(feature = "highs"))]
             Solver::Highs => Self::Missing(solver),
             Solver::Construct => Self::Direct(Direct::Construct),

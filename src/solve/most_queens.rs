@@ -101,8 +101,7 @@ fn close_the_gap(packing: &Packing, score: &Score<'_>, options: &Options) -> Res
         }
         Ok(())
     };
-    let cadical =
-        |control| formula::run(scoreboard, &options.clone().solver(Solver::Cadical).control(control));
+    let cadical = |control| formula::run(scoreboard, &options.clone().solver(Solver::SAT).control(control));
     let mut members = vec![
         Member { name: "backtrack", share: Share::Turns { handicap: 1 }, run: Box::new(backtrack) },
         Member { name: "swaps", share: Share::Background, run: Box::new(swap) },

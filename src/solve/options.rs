@@ -24,7 +24,7 @@ registry! {
         /// On a board, the quickest method that reaches a verdict; on a model, a portfolio of solvers.
         #[default]
         Auto = "auto",
-        /// The SAT solver CaDiCaL.
+        /// The SAT solver CaDiCaL, with the `cadical` feature.
         Cadical = "cadical",
         /// The SAT solver varisat.
         Varisat = "varisat",
@@ -46,6 +46,9 @@ registry! {
 }
 
 impl Solver {
+    /// The SAT solver that is used where none is named.
+    pub(crate) const SAT: Self = if cfg!(feature = "cadical") { Self::Cadical } else { Self::Varisat };
+
     /// Whether this build has it.
     pub fn is_built_in(self) -> bool {
         !matches!(Method::from(self), Method::Missing(_))

@@ -59,7 +59,7 @@ impl Options {
             task == Task::Prove || self.encoding != Encoding::new() || is_board && !self.presolve;
         options.method = match &self.method {
             Method::Auto if self.shard.is_some() && task != Task::Prove => Method::Backtrack,
-            Method::Auto if needs_formula => Solver::Cadical.into(),
+            Method::Auto if needs_formula => Solver::SAT.into(),
             method => method.clone(),
         };
         if !task.suits(&options.method, is_board) {
@@ -95,9 +95,9 @@ impl Options {
         match &self.method {
             Method::Outside(program) => program.require_present(),
             Method::Missing(solver) => Err(Error::input(format!(
-                "this queenc was built without HiGHS; build it with the Cargo feature `{solver}`, or use microlp"
+                "this queenc was built without {solver}; build it with the Cargo feature `{solver}`, or use another solver"
             ))
-            .with_hint(Hint::Solver("microlp"))),
+            .with_hint(Hint::Solver(if *solver == Solver::Highs { "microlp" } else { "varisat" }))),
             Method::Auto | Method::Direct(_) | Method::Backtrack | Method::Sat(_) | Method::Lcg | Method::Ilp(_) => Ok(()),
         }
     }
@@ -170,7 +170,7 @@ impl Options {
         static CORES: LazyLock<usize> =
             LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
         Run {
-            threads: self.threads.unwrap_or_else(|| *CORES),
+            threads: if cfg!(feature = "os") { self.threads.unwrap_or_else(|| *CORES) } else { 1 },
             seed: self.seed.unwrap_or(0),
             shard: self.shard,
             control: self.control.clone(),

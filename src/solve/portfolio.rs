@@ -7,9 +7,10 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use itertools::Itertools;
+use web_time::Instant;
 
 use super::tuning::{BACKGROUND_HEAD_START, BACKGROUND_REST, HEAD_START, TURN};
 use crate::control::Control;

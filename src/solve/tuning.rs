@@ -31,19 +31,8 @@ pub(super) const BACKGROUND_HEAD_START: Duration = Duration::from_millis(100);
 pub(super) const BACKGROUND_REST: u32 = 15;
 /// The least and the most work of one turn. Turns grow, since each switch empties the caches.
 pub(super) const TURN: std::ops::RangeInclusive<u64> = 4_000..=100_000;
-/// An integer program with more nonzeros than this takes too long for its first bound.
-pub(super) const ILP_NONZEROS: u64 = 150_000;
-/// It starts after the others have had the first number of work for each nonzero, and one for each second number
-/// of pairs, since its presolve can take quadratic time.
-pub(super) const ILP_DELAY: (u64, u64) = (10, 1_000);
-/// It leaves if one linear program takes more work than this.
-pub(super) const ILP_STRETCH: u64 = 600_000;
-/// Its work counts this many times while another member has the better bound.
-pub(super) const TRAILING_ILP: u64 = 12;
-/// Likewise the work of the solver with the compact encoding, always.
+/// The work of the solver with the compact encoding counts this many times.
 pub(super) const COMPACT_HANDICAP: u64 = 2;
-/// And that of the integer program, when there is one core for all.
-pub(super) const LONE_ILP_HANDICAP: u64 = 2;
 /// And that of local search, which gives up after so much work.
 pub(super) const LOCAL_SEARCH_HANDICAP: u64 = 2;
 pub(super) const LOCAL_SEARCH_WORK: u64 = 600_000;

@@ -2,7 +2,7 @@
 
 use std::io::BufRead;
 
-use crate::backend::{Setup, Verdict, cadical};
+use crate::backend::{SatBackend, Setup, Verdict};
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::export::{Format, Manifest, StoredBlock};
@@ -151,7 +151,7 @@ impl Scan {
         crate::model::require_variables(self.variables)?;
         crate::limits::require_memory(bytes, "working out the helpers")?;
         let total = self.variables as u32;
-        let mut solver = (cadical::BACKEND.start)(Setup::over(total), control)?;
+        let mut solver = (SatBackend::DEFAULT.start)(Setup::over(total), control)?;
         let lit = |&literal: &i64| Lit::positive(literal.unsigned_abs() as u32 - 1).signed(literal > 0);
         clauses.iter().try_for_each(|clause| solver.add(&clause.iter().map(lit).collect::<Vec<_>>()))?;
         let Verdict::Satisfiable(found) = solver.solve(&[], None)? else { return Ok(false) };

@@ -10,7 +10,7 @@ use itertools::Itertools;
 use super::conflict::Core;
 use super::guard;
 use super::oracle::{Verdict, Word, decided};
-use crate::backend::{Reply, cadical};
+use crate::backend::{Reply, SatBackend};
 use crate::built;
 use crate::check::{Answer, Evidence, Solution, check_model};
 use crate::compile::{Compiled, Recipe};
@@ -104,7 +104,7 @@ impl Groups {
     /// The solver, loaded when it is first needed, if the method has cores.
     fn selected(&mut self) -> Result<Option<&mut Selected>> {
         let backend = match self.options.method {
-            Method::Auto => &cadical::BACKEND,
+            Method::Auto => SatBackend::DEFAULT,
             Method::Sat(backend) => backend,
             Method::Backtrack
             | Method::Lcg

@@ -12,9 +12,9 @@ mod repair;
 mod tests;
 
 use std::fmt;
-use std::time::Instant;
 
 use itertools::Itertools;
+use web_time::Instant;
 
 use super::{Options, dispatch, unknown_if_stopped};
 use crate::board::{Diagonal, Square};

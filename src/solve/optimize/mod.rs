@@ -1,15 +1,12 @@
 //! Optimisation from both sides: better solutions from above, and proofs from below.
 
 mod cores;
-mod ilp;
 mod neighbourhood;
 mod probe;
 mod reencode;
 mod schedule;
 #[cfg(test)]
 mod tests;
-
-pub(super) use ilp::{ilp, ilp_among_others};
 
 use super::Options;
 use super::engine::{Engine, Incremental};
