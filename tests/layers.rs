@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Test code may use any layer. `model/random.rs` is compiled only for tests.
+/// Test code may use any layer. `model/random` is compiled only for tests.
 fn sources(path: &Path) -> Vec<PathBuf> {
-    if path.file_stem().is_some_and(|stem| stem == "tests") || path.ends_with("model/random.rs") {
+    if path.file_stem().is_some_and(|stem| stem == "tests") || path.ends_with("model/random") {
         Vec::new()
     } else if path.is_dir() {
         path.read_dir().unwrap().flat_map(|entry| sources(&entry.unwrap().path())).collect()

@@ -1,11 +1,10 @@
 //! Conditions, the global constraints among them.
 
-use std::iter;
-
 use super::expr::trees;
-use super::tree::{Op, Predicate, Tree};
+use super::tree::{Op, Tree};
 use super::{Expr, Lit};
-use crate::model::{Automaton, Transition};
+use crate::model::global::{AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Table};
+use crate::model::{Automaton, Global, Task, Transition};
 
 /// Something that is true or false of the variables of a [`Model`](crate::Model).
 ///
@@ -31,13 +30,13 @@ impl Condition {
 
     /// No two of `items` are equal.
     pub fn all_different(items: impl IntoIterator<Item = impl Into<Expr>>) -> Self {
-        Self::global(Predicate::AllDifferent, trees(items))
+        Self::global(AllDifferent(trees(items).collect()))
     }
 
     /// Going from each position to its successor makes one cycle through them all. No position is its own
     /// successor.
     pub fn circuit(successors: impl IntoIterator<Item = impl Into<Expr>>) -> Self {
-        Self::global(Predicate::Circuit, trees(successors))
+        Self::global(Circuit { successors: trees(successors).collect(), first: 0, may_skip: false })
     }
 
     /// At no time do the running tasks, each a `(start, duration, demand)`, demand more than `capacity`. No
@@ -46,17 +45,20 @@ impl Condition {
         tasks: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>, impl Into<Expr>)>,
         capacity: impl Into<Expr>,
     ) -> Self {
-        let amounts = tasks
-            .into_iter()
-            .flat_map(|(start, duration, demand)| [start.into(), duration.into(), demand.into()]);
-        Self::global(Predicate::Cumulative, trees(iter::once(capacity.into()).chain(amounts)))
+        let tasks = tasks.into_iter().map(|(start, duration, demand)| Task {
+            start: start.into().0,
+            duration: duration.into().0,
+            demand: demand.into().0,
+        });
+        Self::global(Cumulative { tasks: tasks.collect(), capacity: capacity.into().0 })
     }
 
     /// No two tasks, each a `(start, duration)`, run at the same time. No duration is negative, and a task of
     /// duration 0 never runs.
     pub fn disjunctive(tasks: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>)>) -> Self {
-        let amounts = tasks.into_iter().flat_map(|(start, duration)| [start.into(), duration.into()]);
-        Self::global(Predicate::Disjunctive, trees(amounts))
+        let (starts, durations) =
+            tasks.into_iter().map(|(start, duration)| (start.into().0, duration.into().0)).unzip();
+        Self::global(Disjunctive { starts, durations, is_strict: false })
     }
 
     /// The two are permutations of the positions, and `forward[i] == j` exactly when `backward[j] == i`.
@@ -64,7 +66,7 @@ impl Condition {
         forward: impl IntoIterator<Item = impl Into<Expr>>,
         backward: impl IntoIterator<Item = impl Into<Expr>>,
     ) -> Self {
-        Self::two_sided(|left| Predicate::Inverse { left }, forward, backward)
+        Self::global(Inverse { sides: [trees(forward).collect(), trees(backward).collect()], firsts: [0, 0] })
     }
 
     /// `left` comes before `right` in a dictionary.
@@ -72,7 +74,7 @@ impl Condition {
         left: impl IntoIterator<Item = impl Into<Expr>>,
         right: impl IntoIterator<Item = impl Into<Expr>>,
     ) -> Self {
-        Self::two_sided(|left| Predicate::Lex { left, is_strict: true }, left, right)
+        Self::global(Lex { left: trees(left).collect(), right: trees(right).collect(), is_strict: true })
     }
 
     /// `left` comes before `right` in a dictionary, or equals it.
@@ -80,7 +82,7 @@ impl Condition {
         left: impl IntoIterator<Item = impl Into<Expr>>,
         right: impl IntoIterator<Item = impl Into<Expr>>,
     ) -> Self {
-        Self::two_sided(|left| Predicate::Lex { left, is_strict: false }, left, right)
+        Self::global(Lex { left: trees(left).collect(), right: trees(right).collect(), is_strict: false })
     }
 
     /// Reading `word` can lead from the state `start` to an `accepting` one. Each transition is
@@ -94,7 +96,7 @@ impl Condition {
         let transitions =
             transitions.into_iter().map(|(from, letter, to)| Transition { from, letter, to }).collect();
         let automaton = Automaton { transitions, start, accepting: accepting.into_iter().collect() };
-        Self::global(Predicate::Regular(automaton), trees(word))
+        Self::global(Regular { word: trees(word).collect(), automaton: automaton.into() })
     }
 
     /// `tuple` is one of `rows`. A model refuses a row of another length.
@@ -103,20 +105,16 @@ impl Condition {
         rows: impl IntoIterator<Item = impl AsRef<[i64]>>,
     ) -> Self {
         let rows = rows.into_iter().map(|row| row.as_ref().to_vec()).collect();
-        Self::global(Predicate::Table(rows), trees(tuple))
+        Self::global(Table { tuple: trees(tuple).collect(), rows })
     }
 
-    fn global(predicate: Predicate, arguments: impl Iterator<Item = Tree>) -> Self {
-        Self(Tree::new(Op::Global(predicate), arguments))
-    }
-
-    fn two_sided(
-        predicate: impl FnOnce(usize) -> Predicate,
-        left: impl IntoIterator<Item = impl Into<Expr>>,
-        right: impl IntoIterator<Item = impl Into<Expr>>,
-    ) -> Self {
-        let left: Vec<Tree> = trees(left).collect();
-        Self::global(predicate(left.len()), left.into_iter().chain(trees(right)))
+    fn global(global: impl Into<Global<Tree>>) -> Self {
+        let mut arguments = Vec::new();
+        let positions = global.into().map(|argument| {
+            arguments.push(argument.clone());
+            arguments.len() - 1
+        });
+        Self(Tree::new(Op::Global(positions.into()), arguments))
     }
 }
 

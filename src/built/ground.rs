@@ -6,13 +6,11 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::model::label;
-use super::tree::{Fold, Op, Predicate, Tree};
+use super::tree::{Fold, Op, Tree};
 use super::{Model, Owner};
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{
-    self, Builder, Condition, Global, Label, Objective, Operand, Partial, Subscript, Sum, Task,
-};
+use crate::model::{self, Builder, Condition, Label, Objective, Operand, Partial, Subscript, Sum};
 
 /// A condition with more parts than this is named before it joins another. That bounds how deep the builder
 /// recurses, and what a shared part costs each time it is used.
@@ -47,7 +45,7 @@ impl Model {
         if let Some((maximize, tree)) = &self.goal {
             grounder.optimize(*maximize, tree, &mut fold).map_err(|error| error.within("the objective"))?;
         }
-        Ok(Cow::Owned(grounder.builder.model))
+        Ok(Cow::Owned(grounder.builder.finish()?))
     }
 }
 
@@ -63,11 +61,11 @@ impl Grounder<'_> {
                     let (left, right) = (self.value(left, fold)?, self.value(right, fold)?);
                     self.builder.require_equivalent(label, left.truth(), right.truth())?;
                 }
-                (Op::Global(predicate), arguments) => {
+                (Op::Global(global), arguments) => {
                     let values = arguments.iter().map(|argument| self.value(argument, fold)).try_collect()?;
                     let (sums, defined) = self.sums(values)?;
                     self.builder.require(label, defined)?;
-                    self.builder.require_global(label, &global(predicate, sums))?;
+                    self.builder.require_global(label, &global.map(|&at| sums[at].clone()))?;
                 }
                 _ => {
                     let condition = self.value(tree, fold)?.truth();
@@ -112,8 +110,8 @@ impl Grounder<'_> {
                 self.claim(arguments, |builder, sums| builder.compare(&sums[0], *comparison, &sums[1]))?
             }
             Op::Member(values) => self.claim(arguments, |builder, sums| builder.member(&sums[0], values))?,
-            Op::Global(predicate) => {
-                self.claim(arguments, |builder, sums| builder.global(&global(predicate, sums)))?
+            Op::Global(global) => {
+                self.claim(arguments, |builder, sums| builder.global(&global.map(|&at| sums[at].clone())))?
             }
             Op::Sum => self.function(arguments, |builder, sums| add(builder, sums).map(total))?,
             Op::Product => {
@@ -236,31 +234,4 @@ fn add(builder: &mut Builder, mut sums: Vec<Sum>) -> Result<Sum> {
     let appended = sum.terms.len() - before;
     builder.budget.spend(appended as u64)?;
     if 2 * appended >= before { sum.merged() } else { Ok(sum) }
-}
-
-fn global(predicate: &Predicate, mut sums: Vec<Sum>) -> Global {
-    match *predicate {
-        Predicate::AllDifferent => Global::AllDifferent(sums),
-        Predicate::Circuit => Global::Circuit { successors: sums, first: 0 },
-        Predicate::Cumulative => {
-            let capacity = sums.remove(0);
-            let tasks =
-                sums.into_iter().tuples().map(|(start, duration, demand)| Task { start, duration, demand });
-            Global::Cumulative { tasks: tasks.collect(), capacity }
-        }
-        Predicate::Disjunctive => {
-            let task = |(start, duration)| Task { start, duration, demand: Sum::constant(1) };
-            Global::Disjunctive { tasks: sums.into_iter().tuples().map(task).collect(), is_strict: false }
-        }
-        Predicate::Inverse { left } => {
-            let right = sums.split_off(left);
-            Global::Inverse { sides: [sums, right], firsts: [0, 0] }
-        }
-        Predicate::Lex { left, is_strict } => {
-            let right = sums.split_off(left);
-            Global::Lex { left: sums, right, is_strict }
-        }
-        Predicate::Regular(ref automaton) => Global::Regular { word: sums, automaton: automaton.clone() },
-        Predicate::Table(ref rows) => Global::Table { tuple: sums, rows: rows.clone() },
-    }
 }

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use itertools::Itertools;
 
-use super::tree::{Fold, Op, Predicate, Tree};
+use super::tree::{Fold, Op, Tree};
 use super::{Condition, Expr, Int, Lit, Operand, Owner};
 use crate::board::Diagonal;
 use crate::error::{Error, Result, counted};
@@ -227,8 +227,9 @@ impl Model {
             Op::Minimum | Op::Maximum if arguments.is_empty() => {
                 Err(Error::input("`min_of` and `max_of` need at least one item"))
             }
-            Op::Global(Predicate::Table(rows))
-                if let Some(row) = rows.iter().find(|row| row.len() != arguments.len()) =>
+            Op::Global(global)
+                if let model::Global::Table(table) = &**global
+                    && let Some(row) = table.rows.iter().find(|row| row.len() != arguments.len()) =>
             {
                 let (found, wanted) = (counted(row.len(), "value"), arguments.len());
                 Err(Error::input(format!("a row of its table has {found}, but the tuple has {wanted}")))

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::Operand;
 use crate::error::Result;
-use crate::model::{Automaton, Comparison, IntSet, Rounding};
+use crate::model::{Comparison, Global, IntSet, Rounding};
 
 #[derive(Clone)]
 pub(crate) struct Tree(Arc<Node>);
@@ -43,29 +43,8 @@ pub(crate) enum Op {
     Iff,
     Compare(Comparison),
     Member(IntSet),
-    Global(Predicate),
-}
-
-/// A global constraint on the arguments.
-#[derive(Debug)]
-pub(crate) enum Predicate {
-    AllDifferent,
-    Circuit,
-    /// The capacity, then a start, a duration and a demand for each task.
-    Cumulative,
-    /// A start and a duration for each task.
-    Disjunctive,
-    /// The first `left` arguments are one side, and the others are the other.
-    Inverse {
-        left: usize,
-    },
-    /// Likewise.
-    Lex {
-        left: usize,
-        is_strict: bool,
-    },
-    Regular(Automaton),
-    Table(Vec<Vec<i64>>),
+    /// With the position of each argument.
+    Global(Box<Global<usize>>),
 }
 
 impl Tree {

@@ -1,14 +1,10 @@
 //! Checks values against a model that a library user built, by evaluating its expressions as they were written.
 
-use std::collections::BTreeSet;
-
-use itertools::Itertools;
-
 use super::{Solution, check_model};
-use crate::built::tree::{Fold, Op, Predicate, Tree};
+use crate::built::tree::{Fold, Op, Tree};
 use crate::built::{Model, Operand, Owner};
 use crate::error::{Error, Result};
-use crate::model::{Assignment, Comparison, Rounding};
+use crate::model::{Assignment, Comparison, Global, Rounding};
 
 /// The values of a model's variables, for those who hold its handles.
 #[derive(Debug, Clone)]
@@ -82,7 +78,11 @@ impl Values {
             Op::Compare(Comparison::Greater) => claim(&|pair| pair[0] > pair[1]),
             Op::Compare(Comparison::AtLeast) => claim(&|pair| pair[0] >= pair[1]),
             Op::Member(values) => claim(&|one| one[0].try_into().is_ok_and(|value| values.contains(value))),
-            Op::Global(predicate) => claim(&|items| satisfies(predicate, items)),
+            Op::Global(global) => claim(&|items| {
+                global
+                    .try_map(&mut |&at| items[at].try_into())
+                    .is_ok_and(|global: Global<i64>| global.holds())
+            }),
         };
         // While every argument has 64 bits, nothing above can overflow.
         match value {
@@ -96,45 +96,4 @@ impl Values {
 
 fn at<T: Copy>(items: &[T], index: i128) -> Option<T> {
     items.get(usize::try_from(index).ok()?).copied()
-}
-
-fn satisfies(predicate: &Predicate, items: &[i128]) -> bool {
-    match *predicate {
-        Predicate::AllDifferent => items.iter().all_unique(),
-        Predicate::Circuit => {
-            let mut walk = std::iter::successors(at(items, 0), |&node| at(items, node)).take(items.len());
-            items.is_empty() || items.len() > 1 && walk.position(|node| node == 0) == Some(items.len() - 1)
-        }
-        Predicate::Cumulative => fits(&items[1..].iter().copied().tuples().collect_vec(), items[0]),
-        Predicate::Disjunctive => fits(
-            &items.iter().copied().tuples().map(|(start, duration)| (start, duration, 1)).collect_vec(),
-            1,
-        ),
-        Predicate::Inverse { left } => {
-            let (forward, backward) = items.split_at(left);
-            forward.len() == backward.len()
-                && (0..).zip(forward).all(|(from, &to)| at(backward, to) == Some(from))
-        }
-        Predicate::Lex { left, is_strict: true } => items[..left] < items[left..],
-        Predicate::Lex { left, is_strict: false } => items[..left] <= items[left..],
-        Predicate::Regular(ref automaton) => {
-            let reached = items.iter().fold(BTreeSet::from([automaton.start]), |states, &letter| {
-                let steps = automaton.transitions.iter().filter(|step| i128::from(step.letter) == letter);
-                steps.filter(|step| states.contains(&step.from)).map(|step| step.to).collect()
-            });
-            automaton.accepting.iter().any(|state| reached.contains(state))
-        }
-        Predicate::Table(ref rows) => {
-            rows.iter().any(|row| row.iter().map(|&value| i128::from(value)).eq(items.iter().copied()))
-        }
-    }
-}
-
-/// Whether tasks of `(start, duration, demand)` keep within `capacity`. The load rises only where one starts.
-fn fits(tasks: &[(i128, i128, i128)], capacity: i128) -> bool {
-    let load = |time| {
-        let running = tasks.iter().filter(|&&(start, duration, _)| (start..start + duration).contains(&time));
-        running.map(|&(_, _, demand)| demand).sum::<i128>()
-    };
-    tasks.iter().all(|&(start, duration, demand)| duration >= 0 && demand >= 0 && load(start) <= capacity)
 }

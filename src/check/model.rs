@@ -53,5 +53,10 @@ pub(crate) fn holds(constraint: Constraint<'_>, assignment: &Assignment) -> bool
             }
             next.is_empty()
         }
+        Constraint::Global(global) => global.map(|sum| assignment.of(sum)).holds(),
+        Constraint::Defined(definition) => {
+            let value = definition.function.map(|sum| assignment.of(sum)).value();
+            value.is_none_or(|value| value == assignment.of(&definition.result).into())
+        }
     }
 }

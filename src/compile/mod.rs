@@ -12,7 +12,7 @@ use crate::board::{Problem, Square};
 use crate::check::{Solution, check_built};
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
-use crate::model::{Assignment, Model, Operand, Shuffle};
+use crate::model::{Assignment, Model, Operand, Shuffle, Takes};
 use crate::queens::{self, Contradiction, Numbering, Reduced};
 use crate::simplify::{Keep, Simplified, simplify};
 
@@ -22,6 +22,8 @@ pub(crate) struct Recipe {
     pub presolve: bool,
     pub numbering: Numbering,
     pub break_symmetry: bool,
+    /// What the back end takes whole.
+    pub takes: Takes,
     /// What the simplifier must keep of a model.
     pub keep: Keep,
     /// Whether it may turn integers into a Boolean for each value.
@@ -42,6 +44,7 @@ pub(crate) struct Compiled<'s> {
     pub is_as_exported: bool,
     /// As the front end made it. Each of the later stages, if it is there, rewrites the one before.
     model: Cow<'s, Model>,
+    decomposed: Option<Model>,
     simplified: Option<Simplified>,
     shuffle: Option<Shuffle>,
 }
@@ -71,10 +74,13 @@ impl<'s> Compiled<'s> {
                 }
             },
         };
+
+        compiled.decomposed = compiled.model.decomposed(recipe.takes, control)?;
         // A board has had a presolve of its own, and is never stored.
         if recipe.presolve && !matches!(subject, Subject::Board(_)) {
             compiled.simplified =
-                simplify(&compiled.model, recipe.keep, recipe.may_dissolve_integers, control)?;
+                simplify(compiled.unshuffled(), recipe.keep, recipe.may_dissolve_integers, control)?;
+            compiled.decomposed.take_if(|_| compiled.simplified.is_some());
         }
         let shuffle = recipe.shuffle.map(|seed| Shuffle::new(compiled.unshuffled(), seed)).transpose()?;
         Ok(Self { shuffle, is_as_exported: recipe.keep == Keep::Declared, ..compiled })
@@ -87,6 +93,7 @@ impl<'s> Compiled<'s> {
             contradiction: None,
             is_as_exported: false,
             model,
+            decomposed: None,
             simplified: None,
             shuffle: None,
         }
@@ -103,7 +110,11 @@ impl<'s> Compiled<'s> {
     }
 
     fn unshuffled(&self) -> &Model {
-        self.simplified.as_ref().map_or(&self.model, |simplified| &simplified.model)
+        self.simplified
+            .as_ref()
+            .map(|simplified| &simplified.model)
+            .or(self.decomposed.as_ref())
+            .unwrap_or(&self.model)
     }
 
     /// The variables of [`Self::model`] that make up a solution, in the order they were declared.

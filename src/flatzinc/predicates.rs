@@ -1,15 +1,12 @@
 //! Each predicate in the builder's terms.
 
-use itertools::{Itertools, izip};
+use itertools::Itertools;
 
 use super::translate::Translation;
 use crate::error::Result;
 use crate::limits::MAGNITUDE;
-use crate::model::{
-    self, Automaton, Comparison, Condition, IntSet, Label, Partial, Rounding, Subscript, Sum, Task,
-    Transition,
-};
-use crate::syntax::flatzinc::{Call, Function, Global, Predicate, Scalar};
+use crate::model::{Comparison, Condition, IntSet, Partial, Rounding, Subscript, Sum};
+use crate::syntax::flatzinc::{Call, Function, Predicate, Scalar};
 
 impl Translation<'_> {
     /// Whether the predicate is true of its arguments. A global constraint is never asked.
@@ -62,12 +59,8 @@ impl Translation<'_> {
             _ => vec![1; call.array(0).len()],
         };
         let wanted = self.sum(call.scalar(call.arguments.len() - 2));
-        let mut tally = Sum::default();
-        for (weight, &item) in weights.into_iter().zip(call.array(0)) {
-            let is_wanted = self.builder.compare(&self.sum(item), Comparison::Equal, &wanted)?;
-            tally = tally.plus(weight, &self.builder.indicator(is_wanted)?)?;
-        }
-        Ok(tally)
+        let items = self.sums(call.array(0));
+        self.builder.tally(weights.into_iter().zip(&items), &wanted)
     }
 
     pub fn apply(&mut self, function: Function, call: &Call) -> Result<Partial> {
@@ -138,52 +131,5 @@ impl Translation<'_> {
             }
         }
         Ok(Condition::any(cases))
-    }
-
-    pub fn require_global(&mut self, label: Label<'_>, global: Global, call: &Call) -> Result<()> {
-        let array = |at| self.sums(call.array(at));
-        let tasks = |demands: Vec<Sum>| {
-            izip!(array(0), array(1), demands)
-                .map(|(start, duration, demand)| Task { start, duration, demand })
-                .collect()
-        };
-        let global = match global {
-            Global::AllDifferent => model::Global::AllDifferent(array(0)),
-            Global::Circuit { may_skip } => {
-                return self.builder.require_circuit(label, &array(0), call.constant(1), may_skip);
-            }
-            Global::Cumulative => {
-                model::Global::Cumulative { tasks: tasks(array(2)), capacity: self.sum(call.scalar(3)) }
-            }
-            Global::Disjunctive { is_strict } => model::Global::Disjunctive {
-                tasks: tasks(vec![Sum::constant(1); call.array(0).len()]),
-                is_strict,
-            },
-            Global::Inverse => model::Global::Inverse {
-                sides: [array(0), array(2)],
-                firsts: [call.constant(1), call.constant(3)],
-            },
-            Global::Lex { is_strict } => model::Global::Lex { left: array(0), right: array(1), is_strict },
-            Global::Regular => model::Global::Regular { word: array(0), automaton: automaton(call) },
-            Global::Table => {
-                let rows = call.constants(1).chunks(call.array(0).len());
-                model::Global::Table { tuple: array(0), rows: rows.into_iter().map(Vec::from_iter).collect() }
-            }
-        };
-        self.builder.require_global(label, &global)
-    }
-}
-
-/// A state that has no row, such as 0, rejects.
-fn automaton(call: &Call) -> Automaton {
-    let letters = call.set(1);
-    let states = 1..=(call.array(2).len() as u64 / letters.len()) as i64;
-    let cells = states.clone().flat_map(|from| letters.iter().map(move |letter| (from, letter)));
-    let transitions =
-        cells.zip(call.constants(2)).map(|((from, letter), to)| Transition { from, letter, to });
-    Automaton {
-        transitions: transitions.filter(|transition| states.contains(&transition.to)).collect(),
-        start: call.constant(3),
-        accepting: states.clone().filter(|&state| call.set(4).contains(state)).collect(),
     }
 }

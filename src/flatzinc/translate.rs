@@ -60,7 +60,7 @@ pub(super) fn translate(flat: &Flat, domains: &[IntSet], control: &Control) -> L
             _ => None,
         });
     translation.builder.model.decisions = searched.unique().collect();
-    Ok(translation.builder.model)
+    Ok(translation.builder.finish()?)
 }
 
 impl Translation<'_> {
@@ -169,7 +169,7 @@ impl Translation<'_> {
 
     fn post(&mut self, label: Label<'_>, call: &Call) -> Result<()> {
         if let Predicate::Global(global) = call.predicate {
-            return self.require_global(label, global, call);
+            return self.builder.require_global(label, &call.global(global).map(|&scalar| self.sum(scalar)));
         }
         let condition = self.condition(call)?;
         match call.form {

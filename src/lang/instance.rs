@@ -138,7 +138,7 @@ impl Instance {
                 group.restrict(&mut grounder)?;
             }
             group.keep_leaders(&mut grounder)?;
-            Ok(grounder.builder.model)
+            Ok(grounder.builder.finish()?)
         };
         let model = ground().map_err(|flaw| self.program.named_source().report(flaw))?;
         // A flaw in the drawing should not wait for the end of a long search.

@@ -100,6 +100,7 @@ impl<F: BoundFormula> BoundLowering<F> {
             Constraint::AllDifferent(shifted) => self.all_different(shifted)?,
             Constraint::Atom(atom) => self.define(atom.int, atom.claim, atom.lit),
             Constraint::Within(int, allowed) => self.confine(self.signed(int.into()), allowed),
+            Constraint::Global(_) | Constraint::Defined(_) => unreachable!("the model is decomposed"),
             Constraint::OneCycle(edges) => {
                 self.cycles.push(edges.to_vec());
                 cycle::short_cuts(edges).into_iter().for_each(|cut| self.clause(cut, []));

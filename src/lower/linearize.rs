@@ -63,6 +63,7 @@ impl<'d> Linearizer<'d> {
             Constraint::Clause(_) | Constraint::Count { .. } | Constraint::Linear { .. } => {
                 self.model.add(label, constraint)
             }
+            Constraint::Global(_) | Constraint::Defined(_) => unreachable!("the model is decomposed"),
             Constraint::Atom(_) | Constraint::Within(..) | Constraint::OneCycle(_) => Ok(()),
             Constraint::AllDifferent(shifted) if is_narrow(shifted, self.domains) => {
                 different::for_each_value(shifted, &self.domains.values, |takers, relation| {

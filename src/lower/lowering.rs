@@ -100,6 +100,7 @@ impl Lowering {
                     formula.require_any(&[!reached, passed])
                 })
             }
+            Constraint::Global(_) | Constraint::Defined(_) => unreachable!("the model is decomposed"),
             Constraint::OneCycle(edges) => {
                 self.cycles.push(edges.to_vec());
                 cycle::short_cuts(edges).iter().try_for_each(|clause| formula.add(clause))

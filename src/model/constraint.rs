@@ -1,6 +1,6 @@
 //! The kinds of constraint, as borrowed views, and the sink that receives them.
 
-use super::{Int, IntSet, Lit, Operand, Sum};
+use super::{Definition, Global, Int, IntSet, Lit, Operand, Sum};
 use crate::error::Result;
 
 /// How a sum compares with its bound.
@@ -48,6 +48,9 @@ pub(crate) enum Constraint<'a> {
     /// Loops aside, the true edges make at most one cycle. Other constraints must give each node exactly one
     /// true edge out and one in.
     OneCycle(&'a [Edge]),
+    /// Only a back end that [takes](super::Takes) these two meets them.
+    Global(&'a Global),
+    Defined(&'a Definition),
 }
 
 /// `lit` is true exactly when the claim about `int` is.

@@ -5,11 +5,16 @@ mod budget;
 mod build;
 mod condition;
 mod constraint;
+mod decompose;
 pub(crate) mod different;
+mod function;
+pub(crate) mod global;
 mod literal;
+mod prune;
 #[cfg(test)]
 pub(crate) mod random;
 mod rule;
+mod search;
 mod set;
 mod shorthand;
 mod shuffle;
@@ -22,14 +27,19 @@ use std::sync::Arc;
 
 pub(crate) use bit::Bit;
 pub(crate) use budget::Budget;
-pub(crate) use build::{
-    Automaton, Builder, Global, Partial, Rounding, Subscript, Task, Transition, require_cells,
-};
+pub(crate) use build::{Builder, Partial};
 pub(crate) use condition::{Comparison, Condition};
 pub use constraint::Relation;
 pub(crate) use constraint::{Atom, Claim, Constraint, Edge, Generator, Label, Objective, Sink, Term};
+pub(crate) use decompose::Takes;
+pub(crate) use function::{Definition, Function, Rounding, Subscript};
+pub(crate) use global::Global;
+pub(crate) use global::cumulative::Task;
+pub(crate) use global::regular::{Automaton, Transition};
+pub(crate) use global::table::require_cells;
 pub(crate) use literal::{Int, Lit, Operand};
 pub(crate) use rule::Rule;
+pub(crate) use search::{Phase, ValueChoice, VariableChoice};
 pub(crate) use set::IntSet;
 pub(crate) use shuffle::Shuffle;
 pub(crate) use sum::{Sum, counted, fit, gcd, reduce};
@@ -46,6 +56,8 @@ pub(crate) struct Model {
     pub(crate) variables: Variables,
     /// The variables that the modeller would branch on, in order. Only a hint.
     pub(crate) decisions: Vec<Operand>,
+    /// Empty unless the modeller gave one.
+    pub(crate) search: Vec<Phase>,
     generated: Option<Arc<dyn Generator>>,
     stored: Store,
     objective: Option<Objective>,
@@ -76,6 +88,13 @@ impl Model {
             Constraint::Count { bound, .. } => self.require_modest(&[], bound)?,
             Constraint::AllDifferent(shifted) => {
                 shifted.iter().try_for_each(|&(_, offset)| self.require_modest(&[], offset))?;
+            }
+            Constraint::Global(_) | Constraint::Defined(_) => {
+                let mut verdict = Ok(());
+                constraint.for_each_argument(&mut |sum| {
+                    _ = self.require_modest(&sum.terms, sum.constant).map_err(|error| verdict = Err(error))
+                });
+                verdict?;
             }
             Constraint::Clause(_)
             | Constraint::Atom(_)
@@ -112,6 +131,7 @@ impl Model {
         Self {
             objective: self.objective.clone(),
             decisions: self.decisions.clone(),
+            search: self.search.clone(),
             ..Self::over(self.variables.clone())
         }
     }

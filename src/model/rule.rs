@@ -1,6 +1,6 @@
 //! A constraint that owns its parts, for the passes that change them.
 
-use super::{Atom, Constraint, Edge, Int, IntSet, Lit, Operand, Relation, Term};
+use super::{Atom, Constraint, Definition, Edge, Global, Int, IntSet, Lit, Operand, Relation, Sum, Term};
 
 /// [`Constraint`] says what each kind means.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -13,6 +13,8 @@ pub(crate) enum Rule {
     Atom(Atom),
     Within(Int, IntSet),
     OneCycle(Vec<Edge>),
+    Global(Box<Global>),
+    Defined(Definition),
 }
 
 impl Rule {
@@ -28,6 +30,8 @@ impl Rule {
             Self::Atom(atom) => Constraint::Atom(atom),
             Self::Within(int, ref values) => Constraint::Within(int, values),
             Self::OneCycle(ref edges) => Constraint::OneCycle(edges),
+            Self::Global(ref global) => Constraint::Global(global),
+            Self::Defined(ref definition) => Constraint::Defined(definition),
         }
     }
 
@@ -45,6 +49,11 @@ impl Rule {
             Self::Atom(atom) => (atom.lit, atom.int) = (new_lit(atom.lit), new_int(atom.int)),
             Self::Within(int, _) => *int = new_int(*int),
             Self::OneCycle(edges) => edges.iter_mut().for_each(|edge| edge.lit = new_lit(edge.lit)),
+            Self::Global(global) => **global = global.map(|sum| sum.renamed(&new_lit, &new_int)),
+            Self::Defined(Definition { result, function }) => {
+                *result = result.renamed(&new_lit, &new_int);
+                *function = function.map(|sum| sum.renamed(&new_lit, &new_int)).into();
+            }
         }
     }
 }
@@ -66,6 +75,8 @@ impl From<Constraint<'_>> for Rule {
             Constraint::Atom(atom) => Self::Atom(atom),
             Constraint::Within(int, values) => Self::Within(int, values.clone()),
             Constraint::OneCycle(edges) => Self::OneCycle(edges.to_vec()),
+            Constraint::Global(global) => Self::Global(global.clone().into()),
+            Constraint::Defined(definition) => Self::Defined(definition.clone()),
         }
     }
 }
@@ -82,7 +93,29 @@ impl Constraint<'_> {
             Self::Atom(Atom { int, lit, .. }) => [int.into(), lit.into()].into_iter().for_each(visit),
             Self::Within(int, _) => visit(int.into()),
             Self::OneCycle(edges) => edges.iter().for_each(|edge| visit(edge.lit.into())),
+            Self::Global(_) | Self::Defined(_) => {
+                self.for_each_argument(&mut |sum| sum.terms.iter().for_each(|term| visit(term.1)))
+            }
         }
+    }
+
+    /// Calls `visit` for each argument of a global constraint, or of a definition, whose result comes first.
+    pub fn for_each_argument(self, visit: &mut dyn FnMut(&Sum)) {
+        match self {
+            Self::Global(global) => drop(global.map(visit)),
+            Self::Defined(definition) => {
+                visit(&definition.result);
+                definition.function.map(visit);
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Sum {
+    pub(crate) fn renamed(&self, new_lit: impl Fn(Lit) -> Lit, new_int: impl Fn(Int) -> Int) -> Self {
+        let terms = self.terms.iter().map(|&(factor, operand)| (factor, operand.renamed(&new_lit, &new_int)));
+        Self { terms: terms.collect(), constant: self.constant }
     }
 }
 

@@ -4,7 +4,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use super::{Assignment, Domain, Indices, Lit, Model, Objective, Operand, Role, Rule, Term};
+use super::{Assignment, Domain, Indices, Lit, Model, Objective, Operand, Role, Rule, Sum, Term};
 use crate::error::Result;
 
 /// A shuffled model, and the way to and from the original's variables.
@@ -65,6 +65,8 @@ impl Shuffle {
         }
         model.decisions =
             original.decisions().into_iter().map(|decision| shuffle.operand(decision)).collect();
+        let renamed = |sum: &Sum| Some(sum.renamed(|lit| shuffle.lit(lit), |int| int));
+        model.search = original.search.iter().map(|phase| phase.mapped(renamed)).collect();
         shuffle.model = model;
         Ok(shuffle)
     }

@@ -1,6 +1,6 @@
 //! Constraints kept end to end in a few arrays, with no allocation for each.
 
-use super::{Atom, Constraint, Edge, Int, IntSet, Label, Lit, Relation, Sink, Term};
+use super::{Atom, Constraint, Definition, Edge, Global, Int, IntSet, Label, Lit, Relation, Sink, Term};
 use crate::error::Result;
 
 #[derive(Debug, Clone, Default)]
@@ -17,6 +17,8 @@ pub(super) struct Store {
     atoms: Vec<Atom>,
     sets: Vec<IntSet>,
     edges: Vec<Edge>,
+    pub globals: Vec<Global>,
+    pub definitions: Vec<Definition>,
 }
 
 /// A part of the label for the entries after it, or a constraint with the length of its slice.
@@ -32,6 +34,8 @@ enum Entry {
     Atom,
     Within(Int),
     OneCycle(u32),
+    Global,
+    Defined,
 }
 
 impl Store {
@@ -70,11 +74,22 @@ impl Store {
                 Entry::Within(int)
             }
             Constraint::OneCycle(edges) => Entry::OneCycle(keep(&mut self.edges, edges)),
+            Constraint::Global(global) => {
+                self.globals.push(global.clone());
+                Entry::Global
+            }
+            Constraint::Defined(definition) => {
+                self.definitions.push(definition.clone());
+                Entry::Defined
+            }
         });
     }
 
     pub fn is_propositional(&self) -> bool {
-        self.terms.is_empty() && self.edges.is_empty()
+        self.terms.is_empty()
+            && self.edges.is_empty()
+            && self.globals.is_empty()
+            && self.definitions.is_empty()
     }
 
     pub fn replay(&self, sink: Sink<'_>) -> Result<()> {
@@ -85,6 +100,7 @@ impl Store {
         }
         let (mut lits, mut terms, mut shifted) = (&self.lits[..], &self.terms[..], &self.shifted[..]);
         let (mut atoms, mut sets, mut edges) = (&self.atoms[..], &self.sets[..], &self.edges[..]);
+        let (mut globals, mut definitions) = (&self.globals[..], &self.definitions[..]);
         let (mut label, mut indices) = (Label::DEFINITION, &self.indices[..]);
         for entry in &self.entries {
             let constraint = match *entry {
@@ -110,6 +126,8 @@ impl Store {
                 Entry::Atom => Constraint::Atom(take(&mut atoms, 1)[0]),
                 Entry::Within(int) => Constraint::Within(int, &take(&mut sets, 1)[0]),
                 Entry::OneCycle(len) => Constraint::OneCycle(take(&mut edges, len)),
+                Entry::Global => Constraint::Global(&take(&mut globals, 1)[0]),
+                Entry::Defined => Constraint::Defined(&take(&mut definitions, 1)[0]),
             };
             sink(label, constraint)?;
         }

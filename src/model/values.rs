@@ -1,6 +1,6 @@
 //! Values of variables: by number as solvers give them, and by name as users read them.
 
-use super::{Domain, Indices, Model, Operand, Role, Term, Variables};
+use super::{Domain, Indices, Model, Operand, Role, Sum, Term, Variables};
 
 /// A value for every variable of a model, by number.
 #[derive(Debug, Clone, Default)]
@@ -44,6 +44,11 @@ impl Assignment {
         let product =
             |&(coefficient, operand): &Term| i128::from(coefficient) * i128::from(self.value(operand));
         terms.iter().map(product).sum()
+    }
+
+    /// The value of a sum that a model has accepted, which cannot overflow.
+    pub fn of(&self, sum: &Sum) -> i64 {
+        (i128::from(sum.constant) + self.sum(&sum.terms)) as i64
     }
 
     /// The values of every declared name, helpers included.

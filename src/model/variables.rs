@@ -113,6 +113,23 @@ impl Variables {
         Ok(Int(number))
     }
 
+    /// Drops the internal integers that are not `kept`, and gives each integer its new number.
+    pub(super) fn retain_integers(&mut self, kept: &[bool]) -> Result<Vec<Int>> {
+        let mut numbers = Vec::new();
+        for block in std::mem::take(&mut self.integers) {
+            let ((min, max), first) = (block.domain.bounds(), self.integers());
+            if block.role != Role::Internal {
+                numbers.extend((first..first + block.len()).map(Int));
+                self.integers.push(Block { first, ..block });
+                continue;
+            }
+            for old in block.first..block.first + block.len() {
+                numbers.push(if kept[old as usize] { self.fresh_integer(min, max)? } else { Int(u32::MAX) });
+            }
+        }
+        Ok(numbers)
+    }
+
     fn blocks_of(&mut self, domain: Domain) -> &mut Vec<Block> {
         match domain {
             Domain::Boolean => &mut self.booleans,

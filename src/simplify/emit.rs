@@ -63,6 +63,8 @@ pub(super) fn renumbered(mut state: State<'_>, keep: Keep) -> Pass<Simplified> {
         (0..original.variables.integers()).map(|int| numbers.image(&mut state, Int(int))).try_collect()?;
     let mut simplified = Simplified { model: numbers.model(state)?, booleans, integers };
     simplified.model.decisions = simplified.standing_for(original.decisions());
+    simplified.model.search =
+        original.search.iter().map(|phase| phase.mapped(|sum| simplified.image(sum).ok())).collect();
     Ok(simplified)
 }
 

@@ -30,8 +30,8 @@ mod unify;
 use itertools::Itertools;
 
 use crate::control::Control;
-use crate::error::{Error, Result};
-use crate::model::{Assignment, Bit, Constraint, Label, Model, Operand, Sum};
+use crate::error::{Error, ErrorKind, Result};
+use crate::model::{Assignment, Bit, Constraint, Label, Model, Operand, Sum, Term};
 use state::State;
 
 /// Later rounds find too little to pay for a pass over the model.
@@ -93,8 +93,12 @@ pub(crate) fn simplify(
             control.note(|| "simplified to a contradiction".to_owned());
             Ok(Some(emit::refuted(model, keep)?))
         }
-        Err(Halt::Failed(error)) if error.is_stop() => Err(error),
-        Err(Halt::Failed(_)) => Ok(None),
+        // Sums overflow as bad input, and pass the limits as too large.
+        Err(Halt::Failed(error)) if matches!(error.kind(), ErrorKind::Input | ErrorKind::TooLarge) => {
+            control.note(|| format!("not simplified: {error}"));
+            Ok(None)
+        }
+        Err(Halt::Failed(error)) => Err(error),
     }
 }
 
@@ -153,12 +157,20 @@ impl Simplified {
     pub fn restore(&self, simplified: &Assignment) -> Assignment {
         Assignment {
             booleans: self.booleans.iter().map(|bit| bit.holds_in(&simplified.booleans)).collect(),
-            integers: self
-                .integers
-                .iter()
-                .map(|sum| (i128::from(sum.constant) + simplified.sum(&sum.terms)) as i64)
-                .collect(),
+            integers: self.integers.iter().map(|sum| simplified.of(sum)).collect(),
         }
+    }
+
+    /// A sum of the original's variables, in terms of those of [`Self::model`].
+    pub fn image(&self, original: &Sum) -> Result<Sum> {
+        let add = |image: Sum, &(factor, operand): &Term| match operand {
+            Operand::Int(int) => image.plus(factor, &self.integers[int.0 as usize]),
+            Operand::Lit(lit) => match self.booleans[lit.index()].signed(lit.is_positive()) {
+                Bit::Constant(holds) => image.plus(factor, &Sum::constant(holds.into())),
+                Bit::Lit(lit) => image.plus(factor, &Sum::of(lit)),
+            },
+        };
+        original.terms.iter().try_fold(Sum::constant(original.constant), add)?.merged()
     }
 
     /// The variables of [`Self::model`] on which the `originals` depend, each once.

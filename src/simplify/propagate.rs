@@ -109,7 +109,8 @@ pub(super) fn narrow(rule: &Rule, facts: &mut Facts) -> Pass {
             (None, None) => Ok(()),
         },
         Rule::Within(int, ref values) => facts.keep_only(int, values),
-        Rule::OneCycle(_) => Ok(()),
+        // Whoever takes these whole propagates them too.
+        Rule::OneCycle(_) | Rule::Global(_) | Rule::Defined(_) => Ok(()),
     }
 }
 

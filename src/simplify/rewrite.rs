@@ -80,6 +80,23 @@ impl Rewriter<'_, '_> {
             Rule::AllDifferent(shifted) => self.all_different(&shifted),
             Rule::Atom(atom) => self.atom(atom),
             Rule::Within(..) => unreachable!("domains are facts"),
+            Rule::Global(global) => {
+                let global = global.try_map(&mut |sum| self.state.resolved(sum))?;
+                match global.try_map(&mut |sum| sum.as_constant().ok_or(())) {
+                    Ok(fixed) => self.clause([Bit::Constant(fixed.holds())])?,
+                    Err(()) => self.keep(Rule::Global(global.into())),
+                }
+                Ok(())
+            }
+            Rule::Defined(definition) => {
+                let definition = definition.try_map(&mut |sum| self.state.resolved(sum))?;
+                let Some(value) = definition.function.as_sum() else {
+                    self.keep(Rule::Defined(definition));
+                    return Ok(());
+                };
+                let Sum { terms, constant } = value.plus(-1, &definition.result)?;
+                self.linear(terms, Relation::Exactly, -constant, None)
+            }
             Rule::OneCycle(edges) => {
                 let rooted = edges
                     .into_iter()

@@ -110,7 +110,7 @@ fn narrowing_keeps_the_solutions_between_its_bounds() {
 
 fn simplified(source: &str) -> (Model, Vec<Rule>) {
     let instance = Instance::new(Program::parse("test.qc", source).unwrap(), Data::new()).unwrap();
-    let ground = instance.ground(false, &Control::new()).unwrap();
+    let ground = instance.ground(false, &Control::new()).unwrap().into_decomposed(&Control::new()).unwrap();
     let model = simplify(&ground, Keep::Optimum, true, &Control::new()).unwrap().unwrap().model;
     let rules = random::rules_of(&model);
     (model, rules)

@@ -119,3 +119,5 @@ impl Incremental for Lazy {
         self.lowering.formula.guide(values);
     }
 }
+
+pub(super) const TAKES: crate::model::Takes = crate::model::Takes::NOTHING;

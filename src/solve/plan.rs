@@ -11,6 +11,7 @@ use crate::check::{Answer, Outcome, Sharding};
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::encode::{Encoding, IntEncoding, Tuning};
 use crate::error::{Error, Hint, Result};
+use crate::model::Takes;
 use crate::search::Run;
 use crate::search::backtrack::Backtrack;
 use crate::simplify::Keep;
@@ -130,6 +131,7 @@ impl Options {
         Recipe {
             presolve: self.presolve,
             keep,
+            takes: if let Method::Lcg = self.method { super::lazy::TAKES } else { Takes::NOTHING },
             may_dissolve_integers: self.encoding.int == IntEncoding::Auto,
             break_symmetry: self.up_to_symmetry,
             // Shards must all cut the same formula, whatever their seeds.

@@ -17,13 +17,16 @@ fn routes() -> Vec<Options> {
 #[test]
 fn every_route_agrees_with_brute_force() {
     let routes = routes();
-    for seed in random::seeds(650) {
+    for seed in random::seeds(900) {
         let options = &routes[seed as usize % routes.len()];
         let is_ilp = matches!(options.method, Method::Ilp(_));
-        let model = random::model(
-            seed,
-            is_ilp || matches!(options.method, Method::Lcg) || options.encoding != Encoding::new(),
-        );
+        let is_modest =
+            is_ilp || matches!(options.method, Method::Lcg) || options.encoding != Encoding::new();
+        let model = if seed / routes.len() as u64 % 3 == 0 {
+            random::whole_model(seed)
+        } else {
+            random::model(seed, is_modest)
+        };
         let expected = random::solutions(&model);
         let sign = model.objective().map_or(1, |objective| objective.sign());
         let optimum = expected.values().min_by_key(|value| sign * value.unwrap_or(0)).copied();

@@ -25,7 +25,7 @@ impl Values {
                 compare(self.tally(call), comparison, last())
             }
             Predicate::Function(function) => self.result(function, call) == Some(last()),
-            Predicate::Global(global) => self.global_holds(global, call),
+            Predicate::Global(global) => call.global(global).map(|&scalar| self.of(scalar)).holds(),
         }
     }
 

@@ -3,7 +3,6 @@
 //! It shares the reader with the translation, and nothing else.
 
 mod builtin;
-mod global;
 
 use super::Solution;
 use crate::error::{Error, Location, Result};

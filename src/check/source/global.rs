@@ -1,11 +1,11 @@
-//! The meaning of each global constraint, straight from its definition.
-
-use std::collections::BTreeSet;
+//! Gives a global constraint the values of its arguments, and asks whether it holds.
 
 use itertools::{Itertools, izip};
 
 use super::evaluate::{Interpreter, undefined};
 use super::value::Value;
+use crate::model::global::{AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Table};
+use crate::model::{self, Automaton, Task, Transition};
 use crate::syntax::{Expr, Global, Located, Node};
 
 /// The index and the value of each item.
@@ -14,41 +14,67 @@ type List = Vec<(i64, i64)>;
 impl Interpreter<'_> {
     /// `None` if the arguments do not fit together.
     pub fn global(&mut self, global: Global, arguments: &[Expr]) -> Located<Option<bool>> {
-        Ok(match (global, arguments) {
-            (Global::AllDifferent, [values]) => Some(self.items(values)?.iter().all_unique()),
-            (Global::Circuit, [successors]) => Some(is_circuit(&self.list(successors)?)),
+        let global: model::Global<i64> = match (global, arguments) {
+            (Global::AllDifferent, [values]) => AllDifferent(self.items(values)?).into(),
+            (Global::Circuit, [successors]) => {
+                let (successors, first) = self.numbered(successors)?;
+                Circuit { successors, first, may_skip: false }.into()
+            }
             (Global::Cumulative, [starts, durations, demands, capacity]) => {
-                let [starts, durations, demands] =
-                    [self.items(starts)?, self.items(durations)?, self.items(demands)?];
-                fits(&starts, &durations, &demands, self.number(capacity)?)
+                let Some([starts, durations, demands]) = self.side_by_side([starts, durations, demands])?
+                else {
+                    return Ok(None);
+                };
+                let tasks = izip!(starts, durations, demands).map(|(start, duration, demand)| Task {
+                    start,
+                    duration,
+                    demand,
+                });
+                Cumulative { tasks: tasks.collect(), capacity: self.number(capacity)? }.into()
             }
             (Global::Disjunctive, [starts, durations]) => {
-                let starts = self.items(starts)?;
-                fits(&starts, &self.items(durations)?, &vec![1; starts.len()], 1)
+                let Some([starts, durations]) = self.side_by_side([starts, durations])? else {
+                    return Ok(None);
+                };
+                Disjunctive { starts, durations, is_strict: false }.into()
             }
             (Global::Inverse, [there, back]) => {
-                let reversed = self.list(there)?.into_iter().map(|(index, value)| (value, index));
-                Some(reversed.sorted().eq(self.list(back)?))
+                let (there, back) = (self.numbered(there)?, self.numbered(back)?);
+                Inverse { firsts: [there.1, back.1], sides: [there.0, back.0] }.into()
             }
-            (Global::Lex { is_strict }, [earlier, later]) => {
-                let order = self.items(earlier)?.cmp(&self.items(later)?);
-                Some(if is_strict { order.is_lt() } else { order.is_le() })
+            (Global::Lex { is_strict }, [left, right]) => {
+                Lex { left: self.items(left)?, right: self.items(right)?, is_strict }.into()
             }
             (Global::Regular, [word, transitions, start, accepting]) => {
-                let (word, transitions) = (self.items(word)?, self.value(transitions)?);
-                let states = states_after(&word, &transitions, self.number(start)?);
-                let accepting = self.members(accepting)?;
-                Some(states.into_iter().any(|state| accepting.rank(&[state]).is_some()))
+                let (word, transitions) = (self.items(word)?, steps(&self.value(transitions)?));
+                let (start, accepting) = (self.number(start)?, self.members(accepting)?);
+                let states = transitions.iter().map(|step| step.to).chain([start]);
+                let accepting = states.filter(|&state| accepting.rank(&[state]).is_some()).collect();
+                Regular { word, automaton: Automaton { transitions, start, accepting }.into() }.into()
             }
-            (Global::Table, [values, rows]) => match (self.items(values)?, self.value(rows)?) {
-                (values, Value::Set(tuples)) => Some(tuples.rank(&values).is_some()),
-                (values, Value::Table(table)) => {
-                    Some(table.items.iter().any(|row| row.numbers().as_ref() == Some(&values)))
+            (Global::Table, [tuple, rows]) => match (self.items(tuple)?, self.value(rows)?) {
+                (tuple, Value::Set(tuples)) => return Ok(Some(tuples.rank(&tuple).is_some())),
+                (tuple, Value::Table(table)) => {
+                    Table { tuple, rows: table.items.iter().filter_map(Value::numbers).collect() }.into()
                 }
-                (_, Value::Number(_)) => None,
+                (_, Value::Number(_)) => return Ok(None),
             },
-            _ => None,
-        })
+            _ => return Ok(None),
+        };
+        Ok(Some(global.holds()))
+    }
+
+    /// `None` unless the lists are equally long.
+    fn side_by_side<const N: usize>(&mut self, lists: [&Expr; N]) -> Located<Option<[Vec<i64>; N]>> {
+        let lists: Vec<_> = lists.into_iter().map(|list| self.items(list)).try_collect()?;
+        Ok(lists.iter().map(Vec::len).all_equal().then_some(lists).and_then(|lists| lists.try_into().ok()))
+    }
+
+    /// The items, and the index of the first.
+    fn numbered(&mut self, list: &Expr) -> Located<(Vec<i64>, i64)> {
+        let (indices, items): (Vec<i64>, _) = self.list(list)?.into_iter().unzip();
+        let is_run = indices.iter().tuple_windows().all(|(index, next)| index + 1 == *next);
+        is_run.then(|| (items, indices.first().copied().unwrap_or(1))).ok_or_else(|| undefined(list))
     }
 
     fn items(&mut self, list: &Expr) -> Located<Vec<i64>> {
@@ -69,50 +95,24 @@ impl Interpreter<'_> {
     }
 }
 
-/// Whether a walk from the first node is first back there after as many steps as there are nodes.
-fn is_circuit(successors: &List) -> bool {
-    let Some(&(first, second)) = successors.first() else { return true };
-    let after = |node: &i64| Some(successors[successors.binary_search_by_key(node, |item| item.0).ok()?].1);
-    let steps =
-        std::iter::successors(Some(second), after).take(successors.len()).position(|node| node == first);
-    second != first && steps == Some(successors.len() - 1)
-}
-
-/// Whether nothing is negative, and the tasks never need more than the capacity.
-fn fits(starts: &[i64], durations: &[i64], demands: &[i64], capacity: i64) -> Option<bool> {
-    if starts.len() != durations.len() || starts.len() != demands.len() {
-        return None;
-    }
-    let mut changes = Vec::new();
-    for (&start, &duration, &demand) in izip!(starts, durations, demands) {
-        if duration < 0 || demand < 0 {
-            return Some(false);
-        }
-        let [start, duration, demand] = [start, duration, demand].map(i128::from);
-        changes.extend([(start, demand), (start + duration, -demand)]);
-    }
-    // At any one time, the tasks that end come before those that start.
-    let mut load = 0;
-    Some(changes.into_iter().sorted().all(|(_, change)| {
-        load += change;
-        load <= capacity.into()
-    }))
-}
-
-fn states_after(word: &[i64], transitions: &Value, start: i64) -> BTreeSet<i64> {
-    let next = |state: i64, letter: i64| match transitions {
+/// From a set of `(state, letter, next)`, or a table of next states in which 0 is none.
+fn steps(transitions: &Value) -> Vec<Transition> {
+    match transitions {
         Value::Set(steps) => {
-            let steps = (0..steps.count()).map(|rank| steps.member(rank));
-            steps
-                .filter(|step| step.len() == 3 && step[..2] == [state, letter])
-                .map(|step| step[2])
-                .collect_vec()
+            let triples =
+                (0..steps.count()).filter_map(|rank| steps.member(rank).into_iter().collect_tuple());
+            triples.map(|(from, letter, to)| Transition { from, letter, to }).collect()
         }
-        table => {
-            table.at(&[state, letter]).and_then(Value::number).filter(|&to| to != 0).into_iter().collect()
+        Value::Table(table) => {
+            let row = |(from, row): (i64, &Value)| {
+                (1..).zip(row.numbers().unwrap_or_default()).map(move |(letter, to)| Transition {
+                    from,
+                    letter,
+                    to,
+                })
+            };
+            (1..).zip(&table.items).flat_map(row).filter(|step| step.to != 0).collect()
         }
-    };
-    word.iter().fold([start].into(), |states, &letter| {
-        states.iter().flat_map(|&state| next(state, letter)).collect()
-    })
+        Value::Number(_) => Vec::new(),
+    }
 }

@@ -2,7 +2,8 @@
 
 use super::Grounder;
 use crate::lang::eval::Walk;
-use crate::model::{Comparison, Condition, Global, Operand, Sum};
+use crate::model::global::{AllDifferent, Table};
+use crate::model::{Comparison, Condition, Operand, Sum};
 use crate::syntax::{Binary, Binder, Expr, Flaw, Fold, Located, Node, Unary};
 
 impl<'a> Grounder<'a> {
@@ -57,7 +58,7 @@ impl<'a> Grounder<'a> {
             Node::Binary(Binary::In, member, set) => self.membership(member.components(), set)?,
             Node::Fold(Fold::AllDifferent, binders, items) => {
                 let sums = self.sums(binders, items)?;
-                self.builder.global(&Global::AllDifferent(sums))?
+                self.builder.global(&AllDifferent(sums).into())?
             }
             Node::Fold(fold, binders, items) => self.junction(*fold == Fold::Any, binders, items)?,
             _ => unreachable!("types are checked"),
@@ -91,7 +92,7 @@ impl<'a> Grounder<'a> {
         let set = self.eval.set_of(tuple.len(), set)?;
         Ok(match &tuple[..] {
             [sum] => self.builder.member(sum, &set.integers())?,
-            _ => self.builder.global(&Global::Table { tuple, rows: set.rows() })?,
+            _ => self.builder.global(&Table { tuple, rows: set.rows().into() }.into())?,
         })
     }
 }

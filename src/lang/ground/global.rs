@@ -7,6 +7,7 @@ use itertools::{Itertools, izip};
 use super::Grounder;
 use crate::lang::eval::Table;
 use crate::limits;
+use crate::model::global::{self, AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular};
 use crate::model::{Automaton, Global, Sum, Task, Transition, require_cells};
 use crate::syntax::{self, Expr, Flaw, Fold, Located, Node, Type};
 
@@ -21,32 +22,37 @@ struct List {
 impl<'a> Grounder<'a> {
     pub(super) fn global(&mut self, global: syntax::Global, arguments: &'a [Expr]) -> Located<Global> {
         Ok(match (global, arguments) {
-            (syntax::Global::AllDifferent, [values]) => Global::AllDifferent(self.list(values)?.items),
+            (syntax::Global::AllDifferent, [values]) => AllDifferent(self.list(values)?.items).into(),
             (syntax::Global::Circuit, [successors]) => {
                 let (successors, first) = self.numbered_list(successors)?;
-                Global::Circuit { successors, first }
+                Circuit { successors, first, may_skip: false }.into()
             }
             (syntax::Global::Cumulative, [starts, durations, demands, capacity]) => {
                 let tasks = self.tasks(starts, durations, Some(demands))?;
-                Global::Cumulative { tasks, capacity: self.sum(capacity)? }
+                Cumulative { tasks, capacity: self.sum(capacity)? }.into()
             }
             (syntax::Global::Disjunctive, [starts, durations]) => {
-                Global::Disjunctive { tasks: self.tasks(starts, durations, None)?, is_strict: false }
+                let (starts, durations) = self
+                    .tasks(starts, durations, None)?
+                    .into_iter()
+                    .map(|task| (task.start, task.duration))
+                    .unzip();
+                Disjunctive { starts, durations, is_strict: false }.into()
             }
             (syntax::Global::Inverse, [there, back]) => {
                 let (there, back) = (self.numbered_list(there)?, self.numbered_list(back)?);
-                Global::Inverse { firsts: [there.1, back.1], sides: [there.0, back.0] }
+                Inverse { firsts: [there.1, back.1], sides: [there.0, back.0] }.into()
             }
             (syntax::Global::Lex { is_strict }, [left, right]) => {
-                Global::Lex { left: self.list(left)?.items, right: self.list(right)?.items, is_strict }
+                Lex { left: self.list(left)?.items, right: self.list(right)?.items, is_strict }.into()
             }
             (syntax::Global::Regular, [word, transitions, start, accepting]) => {
                 let word = self.list(word)?.items;
-                Global::Regular { word, automaton: self.automaton(transitions, start, accepting)? }
+                Regular { word, automaton: self.automaton(transitions, start, accepting)?.into() }.into()
             }
             (syntax::Global::Table, [tuple, rows]) => {
                 let tuple = self.list(tuple)?.items;
-                Global::Table { rows: self.rows(rows, Some(tuple.len()))?, tuple }
+                global::Table { rows: self.rows(rows, Some(tuple.len()))?.into(), tuple }.into()
             }
             _ => unreachable!("the parser counts the arguments"),
         })

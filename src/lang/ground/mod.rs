@@ -19,6 +19,7 @@ pub(super) use declarations::Declarations;
 use super::eval::{Evaluator, Walk};
 use crate::board::Diagonal;
 use crate::control::Control;
+use crate::model::global::AllDifferent;
 use crate::model::{Builder, Condition, Domain, Global, Int, Label, Objective};
 use crate::syntax::{Binary, Expr, Fold, Goal, Located, Node, Span, Tree, Unary};
 use call::Arguments;
@@ -113,7 +114,7 @@ impl<'a> Grounder<'a> {
             }
             Node::Fold(Fold::AllDifferent, binders, items) if wanted => {
                 let sums = self.sums(binders, items)?;
-                self.require_global(tag, &Global::AllDifferent(sums))
+                self.require_global(tag, &AllDifferent(sums).into())
             }
             Node::Global(global, arguments) if wanted => {
                 let global = self.global(*global, arguments)?;

@@ -56,9 +56,9 @@ impl Not for Claim {
 }
 
 impl Facts {
-    pub fn of(grounder: &mut Grounder<'_>) -> Result<Self> {
+    pub fn of(model: &Model, grounder: &mut Grounder<'_>) -> Result<Self> {
         let defined = defined_literals(grounder);
-        let (model, budget) = (&grounder.builder.model, &mut grounder.eval.budget);
+        let budget = &mut grounder.eval.budget;
         // A literal that says an integer has a value is that fact, not another.
         let mut equalities = HashMap::new();
         model.replay(&mut |_, constraint| {

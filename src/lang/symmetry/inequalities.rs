@@ -122,6 +122,7 @@ impl Translator<'_> {
                 let claims = values.map(|(_, claim)| claim).chain([self.facts.literal(lit.signed(!side))]);
                 self.count(&claims.collect::<Vec<_>>(), Relation::Exactly, 1)
             }),
+            Constraint::Global(_) | Constraint::Defined(_) => unreachable!("the model is decomposed"),
             Constraint::OneCycle(edges) => self.one_cycle(edges),
         }
     }

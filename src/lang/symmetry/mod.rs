@@ -37,8 +37,8 @@ impl Group {
     pub fn declared(grounder: &mut Grounder<'_>) -> Located<Self> {
         let Some(first) = grounder.eval.tree.symmetries.first() else { return Ok(Self::default()) };
         let mut generate = || {
-            let facts = Facts::of(grounder)?;
-            let generators = proved_generators(&facts, grounder)?;
+            let (facts, inequalities) = spelled_out(grounder)?;
+            let generators = proved_generators(&facts, &inequalities, grounder)?;
             let elements = closure(&generators, facts.shown, &mut grounder.eval.budget)?;
             Ok(Self { elements, shown: facts.shown })
         };
@@ -50,8 +50,7 @@ impl Group {
         if self.elements.is_empty() {
             return Ok(());
         }
-        let facts = Facts::of(grounder)?;
-        let inequalities = Inequalities::of(&grounder.builder.model, &facts, &mut grounder.eval.budget)?;
+        let (_, inequalities) = spelled_out(grounder)?;
         for element in std::mem::take(&mut self.elements) {
             if let Verdict::Kept(_) = proof::examine(&inequalities, &element, &grounder.eval.budget.control)?
             {
@@ -78,12 +77,26 @@ impl Group {
     }
 }
 
-fn proved_generators(facts: &Facts, grounder: &mut Grounder<'_>) -> Located<Vec<Permutation>> {
-    let inequalities = Inequalities::of(&grounder.builder.model, facts, &mut grounder.eval.budget)?;
+/// The model so far, decomposed, as inequalities on facts.
+fn spelled_out(grounder: &mut Grounder<'_>) -> Result<(Facts, Inequalities)> {
+    let written = &grounder.builder.model;
+    let model = written
+        .pruned()?
+        .unwrap_or_else(|| written.clone())
+        .into_decomposed(&grounder.eval.budget.control)?;
+    let facts = Facts::of(&model, grounder)?;
+    Inequalities::of(&model, &facts, &mut grounder.eval.budget).map(|inequalities| (facts, inequalities))
+}
+
+fn proved_generators(
+    facts: &Facts,
+    inequalities: &Inequalities,
+    grounder: &mut Grounder<'_>,
+) -> Located<Vec<Permutation>> {
     let mut generators = Vec::new();
     for symmetry in &grounder.eval.tree.symmetries {
         let declared = declared::permutation(symmetry, facts, grounder)?;
-        match proof::examine(&inequalities, &declared, &grounder.eval.budget.control)? {
+        match proof::examine(inequalities, &declared, &grounder.eval.budget.control)? {
             Verdict::Kept(generator) => generators.push(generator),
             Verdict::Upset(upset) => {
                 let name = &symmetry.name;

@@ -1,27 +1,16 @@
-//! The integer functions that are not linear.
+//! The integer functions that are not linear: a sum where one will do, and else a defined variable.
 
 use itertools::Itertools;
 
-use super::{Builder, Function, Partial};
+use super::{Builder, Partial};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::model::{Comparison, Condition, IntSet, Label, Operand, Sum, fit};
+use crate::model::{Comparison, Condition, Function, IntSet, Operand, Rounding, Sum, fit};
 
-/// A function of one integer with up to this many values is listed value by value.
-const TABULATED: u64 = 128;
-/// A product is split by the values of its smaller factor if that has at most this many,
-const FEW_VALUES: u64 = 8;
-/// or if the factors have at most this many pairs of values. Else it is split by bits.
-const FEW_PAIRS: u64 = 2500;
-
-/// Which way a quotient is rounded.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Rounding {
-    /// So that the remainder is never negative.
-    Euclidean,
-    /// So that the remainder has the sign of the dividend.
-    TowardZero,
-}
+/// The products of factors with up to this many pairs of values are listed.
+pub(in crate::model) const FEW_PAIRS: u64 = 2500;
+/// So are the values of a function of one integer that has up to this many.
+pub(in crate::model) const TABULATED: u64 = 128;
 
 impl Builder {
     /// The greatest of `sums`, of which there is at least one.
@@ -34,23 +23,12 @@ impl Builder {
         if let [only] = &sums[..] {
             return Ok(only.clone());
         }
-        self.apply(Function::Maximum, &sums, |builder| {
-            if max.abs_diff(min) <= 1 {
-                let reached =
-                    sums.iter().map(|sum| builder.compare(sum, Comparison::Greater, &Sum::constant(min)));
-                let reached = Condition::any(reached.collect::<Result<Vec<_>>>()?);
-                return Sum::constant(min).plus(1, &builder.indicator(reached)?);
-            }
-            let greatest = Sum::of(builder.fresh_integer(&IntSet::range(min, max))?);
-            let mut reached = Vec::new();
-            for sum in &sums {
-                let sum = &if sum.terms.len() > 2 { builder.short(sum)? } else { sum.clone() };
-                builder.define(&[], sum, Comparison::AtMost, &greatest)?;
-                reached.push(builder.compare(sum, Comparison::AtLeast, &greatest)?);
-            }
-            builder.require(Label::DEFINITION, Condition::any(reached))?;
-            Ok(greatest)
-        })
+        if max.abs_diff(min) <= 1 {
+            let reached = sums.iter().map(|sum| self.compare(sum, Comparison::Greater, &Sum::constant(min)));
+            let reached = Condition::any(reached.collect::<Result<Vec<_>>>()?);
+            return Sum::constant(min).plus(1, &self.indicator(reached)?)?.merged();
+        }
+        self.apply(Function::Maximum(sums), |_| Ok(IntSet::range(min, max)))
     }
 
     /// The least of `sums`, of which there is at least one.
@@ -63,61 +41,55 @@ impl Builder {
     }
 
     pub fn absolute(&mut self, sum: &Sum) -> Result<Sum> {
-        match self.bounds(sum)? {
-            (0.., _) => Ok(sum.clone()),
-            (_, ..=0) => sum.times(-1),
-            (min, max) if max.abs_diff(min) < TABULATED => {
-                let sum = self.short(sum)?;
-                self.tabulated(&sum, i64::abs)
-            }
-            _ => self.maximum(&[sum.clone(), sum.times(-1)?, Sum::default()]),
-        }
-    }
-
-    fn tabulated(&mut self, short: &Sum, function: impl Fn(i64) -> i64) -> Result<Sum> {
-        let cases = self.reach(short)?.iter().map(|value| (value, function(value))).collect_vec();
-        self.lookup(short, &cases)
+        let sum = sum.clone().merged()?;
+        let (min, max) = match self.bounds(&sum)? {
+            (0.., _) => return Ok(sum),
+            (_, ..=0) => return sum.times(-1),
+            bounds => bounds,
+        };
+        let values = match self.reach(&sum)? {
+            reach if reach.len() <= TABULATED => reach.iter().map(i64::abs).collect(),
+            _ => IntSet::range(0, max.max(fit(-i128::from(min))?)),
+        };
+        let size = self.apply(Function::Absolute(sum.clone()), |_| Ok(values))?;
+        self.absolutes.extend(size.as_shifted().map(|(int, _)| (int, sum)));
+        Ok(size)
     }
 
     /// `then` if `condition` holds, else `otherwise`.
     pub fn choose(&mut self, condition: Condition, then: &Sum, otherwise: &Sum) -> Result<Sum> {
-        let lit = match condition {
+        let test = match condition {
             Condition::Constant(holds) => return Ok(if holds { then } else { otherwise }.clone()),
-            condition => self.literal(condition)?,
+            condition => Sum::of(self.literal(condition)?).merged()?,
         };
         if let Some(difference) = then.clone().plus(-1, otherwise)?.merged()?.as_constant() {
-            return otherwise.clone().plus(difference, &Sum::of(lit))?.merged();
+            return otherwise.clone().plus(difference, &test)?.merged();
         }
-        let arguments = [Sum::of(lit), then.clone(), otherwise.clone()];
-        self.apply(Function::Choice, &arguments, |builder| {
-            let chosen = builder.fresh_among(&arguments[1..])?;
-            builder.define_equal(&[!lit], &chosen, then)?;
-            builder.define_equal(&[lit], &chosen, otherwise)?;
-            // Where one side is never below the other, that holds before the choice is made.
-            for (low, high) in [(then, otherwise), (otherwise, then)] {
-                if builder.bounds(low)?.1 <= builder.bounds(high)?.0 {
-                    builder.define(&[], low, Comparison::AtMost, &chosen)?;
-                    builder.define(&[], &chosen, Comparison::AtMost, high)?;
-                }
+        let choice = Function::Choice { test, then: then.clone(), otherwise: otherwise.clone() };
+        self.apply(choice, |builder| builder.reach_of_any([then, otherwise]))
+    }
+
+    /// `sum` if `condition` holds, else 0.
+    pub fn gated(&mut self, condition: Condition, sum: &Sum) -> Result<Sum> {
+        match sum.terms[..] {
+            [(factor, Operand::Lit(lit))] => {
+                let both = self.indicator(Condition::all([condition.clone(), lit.into()]))?;
+                self.indicator(condition)?.times(sum.constant)?.plus(factor, &both)
             }
-            Ok(chosen)
-        })
-    }
-
-    /// A new variable that can take any value of any of `sums`.
-    pub(super) fn fresh_among(&mut self, sums: &[Sum]) -> Result<Sum> {
-        let reaches: Vec<IntSet> = sums.iter().map(|sum| self.reach(sum)).try_collect()?;
-        self.fresh_in(&IntSet::of_runs(reaches.iter().flat_map(IntSet::runs)))
-    }
-
-    /// A constant for one value, a literal for two, and else an integer.
-    pub fn fresh_in(&mut self, values: &IntSet) -> Result<Sum> {
-        let (min, max) = values.bounds();
-        match values.len() {
-            ..=1 => Ok(Sum::constant(min)),
-            2 => Sum::constant(min).plus(fit(i128::from(max) - i128::from(min))?, &Sum::of(self.fresh()?)),
-            _ => self.fresh_integer(values).map(Sum::of),
+            _ => self.choose(condition, sum, &Sum::default()),
         }
+    }
+
+    /// The weights of the items that equal `wanted`.
+    pub fn tally<'s>(
+        &mut self,
+        items: impl IntoIterator<Item = (i64, &'s Sum)>,
+        wanted: &Sum,
+    ) -> Result<Sum> {
+        items.into_iter().try_fold(Sum::default(), |tally, (weight, item)| {
+            let is_wanted = self.compare(item, Comparison::Equal, wanted)?;
+            tally.plus(weight, &self.indicator(is_wanted)?)
+        })
     }
 
     pub fn product(&mut self, left: &Sum, right: &Sum) -> Result<Sum> {
@@ -135,77 +107,36 @@ impl Builder {
             return Err(Error::too_large("a product here can pass the limit of 2^60"));
         }
         let mut factors = [self.short(&left)?, self.short(&right)?];
-        let sizes = [self.reach(&factors[0])?.len(), self.reach(&factors[1])?.len()];
-        if (sizes[1], &factors[1].terms) < (sizes[0], &factors[0].terms) {
+        let mut reaches = [self.reach(&factors[0])?, self.reach(&factors[1])?];
+        if (reaches[1].len(), &factors[1].terms) < (reaches[0].len(), &factors[0].terms) {
             factors.reverse();
+            reaches.reverse();
         }
-        let [small, large] = &factors;
-        self.apply(Function::Product, &factors, |builder| {
-            let (few, many) = (builder.reach(small)?, builder.reach(large)?);
-            let has_few_pairs = few.len().saturating_mul(many.len()) <= FEW_PAIRS;
-            match small.terms[..] {
-                [(factor, Operand::Lit(lit))] => {
-                    let gated = builder.gated(lit.into(), large)?;
-                    large.times(small.constant)?.plus(factor, &gated)
+        let ([small, large], [few, many]) = (&factors, reaches);
+        if let [(factor, Operand::Lit(lit))] = small.terms[..] {
+            let gated = self.gated(lit.into(), large)?;
+            return large.times(small.constant)?.plus(factor, &gated)?.merged();
+        }
+        let is_square = small == large;
+        self.apply(Function::Product(factors), |_| {
+            Ok(match few.len() {
+                ..=TABULATED if is_square => few.iter().map(|value| value * value).collect(),
+                count if count.saturating_mul(many.len()) <= FEW_PAIRS => {
+                    few.iter().flat_map(|a| many.iter().map(move |b| a * b)).collect()
                 }
-                _ if small == large && few.len() <= TABULATED => {
-                    builder.tabulated(small, |value| value * value)
-                }
-                _ if few.len() <= FEW_VALUES || has_few_pairs => {
-                    let values = match has_few_pairs {
-                        true => few.iter().flat_map(|a| many.iter().map(move |b| a * b)).collect(),
-                        false => IntSet::range(min as i64, max as i64),
-                    };
-                    let product = builder.fresh_in(&values)?;
-                    for value in few.iter() {
-                        let (case, scaled) = (builder.has_value(small, value)?, large.times(value)?);
-                        let equal = builder.compare(&product, Comparison::Equal, &scaled)?;
-                        builder.require(Label::DEFINITION, case.implies(equal))?;
-                    }
-                    Ok(product)
-                }
-                _ => {
-                    let long = builder.long_multiplication(small, large)?;
-                    let product = builder.fresh_in(&IntSet::range(min as i64, max as i64))?;
-                    builder.define_equal(&[], &product, &long)?;
-                    Ok(product)
-                }
-            }
+                _ => IntSet::range(if is_square { min.max(0) } else { min } as i64, max as i64),
+            })
         })
-    }
-
-    /// `sum` if `condition` holds, else 0.
-    pub(super) fn gated(&mut self, condition: Condition, sum: &Sum) -> Result<Sum> {
-        match sum.terms[..] {
-            [(factor, Operand::Lit(lit))] => {
-                let both = self.indicator(Condition::all([condition.clone(), lit.into()]))?;
-                self.indicator(condition)?.times(sum.constant)?.plus(factor, &both)
-            }
-            _ => self.choose(condition, sum, &Sum::default()),
-        }
-    }
-
-    fn long_multiplication(&mut self, small: &Sum, large: &Sum) -> Result<Sum> {
-        let (min, max) = self.bounds(small)?;
-        let base = min.min(0);
-        let (mut digits, mut product) = (Sum::constant(base), large.times(base)?);
-        for place in 0..=max.abs_diff(base).max(1).ilog2() {
-            let bit = self.fresh()?;
-            digits.terms.push((1 << place, bit.into()));
-            product = product.plus(1 << place, &self.gated(bit.into(), large)?)?;
-        }
-        self.define_equal(&[], small, &digits)?;
-        Ok(product)
     }
 
     /// It is defined unless `divisor` is 0.
     pub fn quotient(&mut self, dividend: &Sum, divisor: &Sum, rounding: Rounding) -> Result<Partial> {
-        self.divide(dividend, divisor, rounding, Function::Quotient(rounding))
+        self.divide(dividend, divisor, rounding, false)
     }
 
     /// It is defined unless `divisor` is 0.
     pub fn remainder(&mut self, dividend: &Sum, divisor: &Sum, rounding: Rounding) -> Result<Partial> {
-        self.divide(dividend, divisor, rounding, Function::Remainder(rounding))
+        self.divide(dividend, divisor, rounding, true)
     }
 
     fn divide(
@@ -213,66 +144,41 @@ impl Builder {
         dividend: &Sum,
         divisor: &Sum,
         rounding: Rounding,
-        wanted: Function,
+        is_remainder: bool,
     ) -> Result<Partial> {
-        let arguments = [dividend.clone().merged()?, self.short(divisor)?];
-        let [dividend, divisor] = &arguments;
-        let defined = !self.has_value(divisor, 0)?;
-        let value = self.apply(wanted.clone(), &arguments, |builder| {
-            let nonzero = builder.reach(divisor)?.difference(&IntSet::range(0, 0));
-            if nonzero.is_empty() {
-                return Ok(Sum::default());
-            }
-            // Any other value stands in for 0, so that the definition rules nothing out.
-            let mut safe = divisor.clone();
-            if let Condition::Lit(is_nonzero) = defined {
-                safe = builder.fresh_in(&nonzero)?;
-                builder.define_equal(&[!is_nonzero], &safe, divisor)?;
-                builder.define_equal(&[is_nonzero], &safe, &Sum::constant(nonzero.bounds().1))?;
-            }
-            let (quotient, remainder) = builder.division(dividend, &safe, &nonzero, rounding)?;
-            builder.applied.insert((Function::Quotient(rounding), arguments.to_vec()), quotient.clone());
-            builder.applied.insert((Function::Remainder(rounding), arguments.to_vec()), remainder.clone());
-            Ok(if wanted == Function::Quotient(rounding) { quotient } else { remainder })
-        })?;
+        let (dividend, divisor) = (dividend.clone().merged()?, self.short(divisor)?);
+        let defined = !self.has_value(&divisor, 0)?;
+        if defined == Condition::Constant(false) {
+            return Ok(Partial { value: Sum::default(), defined });
+        }
+        let values = self.division_reach(&dividend, &divisor, rounding, is_remainder)?;
+        let value =
+            self.apply(Function::Division { dividend, divisor, rounding, is_remainder }, |_| Ok(values))?;
         Ok(Partial { value, defined })
     }
 
-    /// The quotient and the remainder, for a divisor among `divisors`, which lack 0.
-    fn division(
-        &mut self,
+    pub(in crate::model) fn division_reach(
+        &self,
         dividend: &Sum,
         divisor: &Sum,
-        divisors: &IntSet,
         rounding: Rounding,
-    ) -> Result<(Sum, Sum)> {
+        is_remainder: bool,
+    ) -> Result<IntSet> {
         let (least, greatest) = self.bounds(dividend)?;
-        let divide = |(a, b): (i64, i64)| match rounding {
-            Rounding::Euclidean => i128::from(a).div_euclid(b.into()),
-            Rounding::TowardZero => i128::from(a) / i128::from(b),
-        };
+        let divisors = self.reach(divisor)?.difference(&IntSet::range(0, 0));
         let ends = divisors.runs().flat_map(|run| [*run.start(), *run.end()]).collect_vec();
-        let quotients = [least, greatest].into_iter().cartesian_product(ends.iter().copied()).map(divide);
-        let (low, high) = quotients.minmax().into_option().unwrap_or_default();
         let widest = fit(ends.iter().map(|&end| i128::from(end).abs() - 1).max().unwrap_or(0))?;
-        let remainders = match rounding {
-            Rounding::Euclidean if least < 0 => IntSet::range(0, widest),
-            _ => IntSet::range(least.clamp(-widest, 0), greatest.clamp(0, widest)),
-        };
-        let quotient = self.fresh_in(&IntSet::range(fit(low)?, fit(high)?))?;
-        let remainder = self.fresh_in(&remainders)?;
-        let whole = self.product(&quotient, divisor)?.plus(1, &remainder)?;
-        self.define_equal(&[], &whole, dividend)?;
-        let size = self.absolute(divisor)?;
-        self.define(&[], &remainder, Comparison::Less, &size)?;
-        if rounding == Rounding::TowardZero {
-            self.define(&[], &remainder, Comparison::Greater, &size.times(-1)?)?;
-            for side in [Comparison::AtLeast, Comparison::AtMost] {
-                let follows = self.compare_with_zero(remainder.clone(), side)?;
-                let leads = self.compare_with_zero(dividend.clone(), side)?;
-                self.require(Label::DEFINITION, leads.implies(follows))?;
+        Ok(match (is_remainder, rounding) {
+            (true, Rounding::Euclidean) if least < 0 => IntSet::range(0, widest),
+            (true, _) => IntSet::range(least.clamp(-widest, 0), greatest.clamp(0, widest)),
+            (false, _) => {
+                let quotients = [least, greatest]
+                    .into_iter()
+                    .cartesian_product(ends)
+                    .filter_map(|(a, b)| rounding.divide(a, b));
+                let (low, high) = quotients.minmax().into_option().unwrap_or_default();
+                IntSet::range(fit(low)?, fit(high)?)
             }
-        }
-        Ok((quotient, remainder))
+        })
     }
 }

@@ -15,7 +15,39 @@ impl Builder {
     }
 
     pub fn compare_with_zero(&mut self, sum: Sum, comparison: Comparison) -> Result<Condition> {
-        let Sum { terms, constant } = sum.merged()?;
+        let sum = sum.merged()?;
+        match sum.terms[..] {
+            [(factor @ (1 | -1), Operand::Int(int))]
+                if let Some(inner) = self.absolutes.get(&int).cloned() =>
+            {
+                self.compare_size(&inner, factor, sum.constant, comparison)
+            }
+            _ => self.compare_merged(sum, comparison),
+        }
+    }
+
+    /// Compares `sign * abs(inner) + constant` with 0 by the two signs of `inner`, which needs no new integer.
+    fn compare_size(
+        &mut self,
+        inner: &Sum,
+        sign: i64,
+        constant: i64,
+        comparison: Comparison,
+    ) -> Result<Condition> {
+        let is_any = match comparison {
+            Comparison::Equal | Comparison::Unequal if sign * constant.signum() > 0 => {
+                return Ok(Condition::Constant(comparison == Comparison::Unequal));
+            }
+            Comparison::Equal => true,
+            Comparison::Unequal => false,
+            Comparison::Less | Comparison::AtMost => sign < 0,
+            Comparison::Greater | Comparison::AtLeast => sign > 0,
+        };
+        let mut side = |sign| self.compare_with_zero(Sum::constant(constant).plus(sign, inner)?, comparison);
+        Ok(Condition::join(is_any, [side(1)?, side(-1)?]))
+    }
+
+    fn compare_merged(&mut self, Sum { terms, constant }: Sum, comparison: Comparison) -> Result<Condition> {
         let bound = -i128::from(constant);
         Ok(match comparison {
             Comparison::Equal => self.linear(terms, Relation::Exactly, bound)?,
@@ -29,7 +61,9 @@ impl Builder {
 
     /// Whether `sum` has `value`, as a constant or a literal if `sum` is [short](Self::short).
     pub fn has_value(&mut self, sum: &Sum, value: i64) -> Result<Condition> {
-        let condition = self.compare(sum, Comparison::Equal, &Sum::constant(value))?;
+        self.budget.spend(1 + sum.terms.len() as u64)?;
+        let condition =
+            self.compare_merged(sum.clone().plus(-1, &Sum::constant(value))?.merged()?, Comparison::Equal)?;
         self.atomic(condition)
     }
 

@@ -1,30 +1,23 @@
 //! The expression builder, through which every front end fills a model.
 //!
 //! An integer expression is a [`Sum`] and a Boolean one a [`Condition`]. What is neither linear nor logical
-//! gets a new variable, with constraints that define it. Definitions rule nothing out, so any expression
+//! gets a new variable, with a [`Definition`]. Definitions rule nothing out, so any expression
 //! can stand under a negation. Equal subexpressions get the same variable.
 
-mod arithmetic;
-mod circuit;
+pub(super) mod arithmetic;
 mod compare;
 mod element;
-mod global;
 mod post;
-mod regular;
-mod scheduling;
-mod table;
 
-use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
-pub(crate) use arithmetic::Rounding;
-pub(crate) use element::Subscript;
-pub(crate) use global::Global;
-pub(crate) use regular::{Automaton, Transition};
-pub(crate) use scheduling::Task;
-pub(crate) use table::require_cells;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::global::{Context, Global};
 use super::{
-    Budget, Claim, Condition, Constraint, Int, IntSet, Label, Lit, Model, Operand, Sum, Term, Variables,
+    Budget, Claim, Condition, Constraint, Definition, Function, Int, IntSet, Label, Lit, Model, Operand, Sum,
+    Takes, Term, Variables, fit,
 };
 use crate::control::Control;
 use crate::error::Result;
@@ -32,13 +25,19 @@ use crate::error::Result;
 pub(crate) struct Builder {
     pub model: Model,
     pub budget: Budget,
+    /// What is kept whole. Everything else is decomposed as it comes.
+    pub(super) takes: Takes,
     /// The integers whose values have gaps.
-    sparse: FxHashMap<Int, IntSet>,
-    atoms: FxHashMap<(Int, Claim), Lit>,
+    pub(super) sparse: FxHashMap<Int, IntSet>,
+    pub(super) atoms: FxHashMap<(Int, Claim), Lit>,
     reified: FxHashMap<Condition, post::Reified>,
     /// The integers that stand for sums.
     named: FxHashMap<Vec<Term>, Int>,
-    applied: FxHashMap<(Function, Vec<Sum>), Sum>,
+    pub(super) applied: FxHashMap<Arc<Function>, Sum>,
+    /// The definitions that were decomposed along with another.
+    pub(super) settled: FxHashSet<Definition>,
+    /// The sums whose absolute values these integers are.
+    absolutes: FxHashMap<Int, Sum>,
 }
 
 /// The value of a function that not all arguments suit. Where it is not `defined`, the value means nothing.
@@ -48,22 +47,14 @@ pub(crate) struct Partial {
     pub defined: Condition,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-enum Function {
-    Maximum,
-    Product,
-    Choice,
-    Quotient(Rounding),
-    Remainder(Rounding),
-    /// The ranges of its subscripts.
-    Element(Vec<(i64, i64)>),
-}
-
 impl Builder {
     pub fn new(variables: Variables, control: &Control) -> Self {
         Self {
             model: Model::over(variables),
             budget: Budget::new(control),
+            takes: Takes::EVERYTHING,
+            settled: FxHashSet::default(),
+            absolutes: FxHashMap::default(),
             sparse: FxHashMap::default(),
             atoms: FxHashMap::default(),
             reified: FxHashMap::default(),
@@ -116,7 +107,7 @@ impl Builder {
             let [low, high] = [min, max].map(|end| i128::from(coefficient) * i128::from(end));
             (least, most) = (least.saturating_add(low.min(high)), most.saturating_add(low.max(high)));
         }
-        Ok((super::fit(least)?, super::fit(most)?))
+        Ok((fit(least)?, fit(most)?))
     }
 
     /// All the values of `sum`, and perhaps more.
@@ -163,19 +154,71 @@ impl Builder {
         Ok(Sum { constant, ..Sum::of(int) })
     }
 
-    /// The earlier value of `function` on these arguments, or else the one that `define` makes.
-    fn apply(
-        &mut self,
-        function: Function,
-        arguments: &[Sum],
-        define: impl FnOnce(&mut Self) -> Result<Sum>,
-    ) -> Result<Sum> {
-        let key = (function, arguments.to_vec());
-        if let Some(value) = self.applied.get(&key) {
-            return Ok(value.clone());
+    pub(super) fn shortened(&mut self, sums: &[Sum]) -> Result<Vec<Sum>> {
+        sums.iter().map(|sum| self.short(sum)).collect()
+    }
+
+    fn reach_of_any<'s>(&self, sums: impl IntoIterator<Item = &'s Sum>) -> Result<IntSet> {
+        let reaches: Vec<IntSet> = sums.into_iter().map(|sum| self.reach(sum)).try_collect()?;
+        Ok(IntSet::of_runs(reaches.iter().flat_map(IntSet::runs)))
+    }
+
+    /// A constant for one value, a literal for two, and else an integer.
+    pub fn fresh_in(&mut self, values: &IntSet) -> Result<Sum> {
+        let (min, max) = values.bounds();
+        match values.len() {
+            0 => Ok(Sum::default()),
+            1 => Ok(Sum::constant(min)),
+            2 => Sum::constant(min).plus(fit(i128::from(max) - i128::from(min))?, &Sum::of(self.fresh()?)),
+            _ => self.fresh_integer(values).map(Sum::of),
         }
-        let value = define(self)?.merged()?;
-        self.applied.insert(key, value.clone());
-        Ok(value)
+    }
+
+    /// The variable that `function` defines. A new one has the `values`.
+    fn apply(&mut self, function: Function, values: impl FnOnce(&Self) -> Result<IntSet>) -> Result<Sum> {
+        if let Some(value) = function.as_sum().or_else(|| self.applied.get(&function).cloned()) {
+            return Ok(value);
+        }
+        let (result, function) = (self.fresh_in(&values(self)?)?, Arc::new(function));
+        self.applied.insert(Arc::clone(&function), result.clone());
+        if result.as_constant().is_none() {
+            self.add_definition(&Definition { result: result.clone(), function })?;
+        }
+        Ok(result)
+    }
+
+    pub(super) fn add_definition(&mut self, definition: &Definition) -> Result<()> {
+        match Constraint::Defined(definition) {
+            whole if self.takes.includes(whole) => self.keep(Label::DEFINITION, whole),
+            _ => self.decompose(definition),
+        }
+    }
+
+    pub fn require_global(&mut self, label: Label<'_>, global: &Global) -> Result<()> {
+        match Constraint::Global(global) {
+            whole if self.takes.includes(whole) && !matches!(global, Global::AllDifferent(_)) => {
+                self.keep(label, Constraint::Global(&global.try_map(&mut |sum| sum.clone().merged())?))
+            }
+            _ => global.decomposition().require(self, label),
+        }
+    }
+
+    /// Whether `global` holds. No back end takes one that may be false, so it is decomposed at once.
+    pub fn global(&mut self, global: &Global) -> Result<Condition> {
+        global.decomposition().condition(self, Context::Mixed)
+    }
+
+    /// `condition` as a constant or a literal that is good enough for the context.
+    pub(super) fn name(&mut self, condition: Condition, context: Context) -> Result<Condition> {
+        Ok(match (&condition, context) {
+            (Condition::Constant(_), _) => condition,
+            (_, Context::Required) => self.implying_literal(condition)?.into(),
+            (_, Context::Mixed) => self.literal(condition)?.into(),
+        })
+    }
+
+    /// The model, without the definitions that nothing came to use.
+    pub fn finish(self) -> Result<Model> {
+        Ok(self.model.pruned()?.unwrap_or(self.model))
     }
 }

@@ -165,7 +165,7 @@ impl Builder {
         Ok(lit.signed(is_kept))
     }
 
-    pub(super) fn define(
+    pub(in crate::model) fn define(
         &mut self,
         unless: &[Lit],
         left: &Sum,
@@ -176,7 +176,7 @@ impl Builder {
         self.post(Label::DEFINITION, unless, condition)
     }
 
-    pub(super) fn define_equal(&mut self, unless: &[Lit], left: &Sum, right: &Sum) -> Result<()> {
+    pub(in crate::model) fn define_equal(&mut self, unless: &[Lit], left: &Sum, right: &Sum) -> Result<()> {
         self.define(unless, left, Comparison::Equal, right)
     }
 }

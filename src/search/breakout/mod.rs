@@ -134,7 +134,8 @@ mod tests {
             constraint distinct: all_different(r, c in 1..5) x[r, c]
             constraint sums: forall(i in 1..5) sum(j in 1..5) x[i, j] == 65 and sum(j in 1..5) x[j, i] == 65";
         let instance = Instance::new(Program::parse("magic.qc", source).unwrap(), Data::new()).unwrap();
-        let model = instance.ground(false, &Control::new()).unwrap();
+        let model =
+            instance.ground(false, &Control::new()).unwrap().into_decomposed(&Control::new()).unwrap();
         check_model(&model, solve(&model, 1_000_000, 0, &Control::new()).unwrap().unwrap()).unwrap();
     }
 }

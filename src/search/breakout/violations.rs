@@ -141,6 +141,7 @@ impl Violations {
                 );
                 Ok(())
             }
+            Constraint::Global(_) | Constraint::Defined(_) => unreachable!("the model is decomposed"),
             Constraint::Atom(_) | Constraint::Within(..) | Constraint::OneCycle(_) => Ok(()),
         }
     }

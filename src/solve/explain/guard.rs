@@ -43,6 +43,7 @@ pub(super) fn add(
             let is_within = builder.member(&Sum::of(int), values)?;
             builder.post(label, &[!selector], is_within)
         }
+        Constraint::Global(_) | Constraint::Defined(_) => unreachable!("the model is decomposed"),
         Constraint::OneCycle(edges) => one_cycle(builder, label, edges, selector),
     }
 }

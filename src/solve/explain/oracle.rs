@@ -91,6 +91,7 @@ impl<'a> Oracle<'a> {
             }
             Subject::Model(model) => (model.ground(&options.control)?.into_owned(), Vec::new()),
         };
+        let model = model.into_decomposed(&options.control)?;
         model.replay(&mut |label, _| {
             parts.extend(part_of(subject, label).filter(|part| parts.last() != Some(part)));
             Ok(())

@@ -1,6 +1,7 @@
 //! FlatZinc as it was read, with names resolved and arguments checked against their predicates.
 
 mod definitions;
+mod global;
 mod grammar;
 mod predicate;
 mod resolve;

@@ -1,26 +1,32 @@
 //! A word that an automaton accepts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use itertools::Itertools;
 
-use super::Builder;
-use super::global::Context;
+use super::{Context, Decomposition, Map, each};
 use crate::error::{Error, Result};
-use crate::model::{Condition, Label, Sum};
+use crate::model::{Builder, Condition, Label, Sum};
 
 /// The most transitions times letters.
 const UNROLLED: usize = 10_000_000;
 
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub(crate) struct Regular<T> {
+    pub word: Vec<T>,
+    pub automaton: Arc<Automaton>,
+}
+
 /// A finite automaton, which need not be deterministic. A word with no transition to take is rejected.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Automaton {
     pub transitions: Vec<Transition>,
     pub start: i64,
     pub accepting: Vec<i64>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct Transition {
     pub from: i64,
     pub letter: i64,
@@ -30,18 +36,35 @@ pub(crate) struct Transition {
 /// For one place of the word, the letters that lead from a state to a state.
 type Layer = BTreeMap<(i64, i64), Vec<i64>>;
 
-impl Builder {
-    pub(super) fn regular(&mut self, word: &[Sum], automaton: &Automaton) -> Result<Condition> {
-        let word = self.shortened(word)?;
+impl<T> Regular<T> {
+    pub(super) fn try_map<U, E>(&self, f: Map<'_, T, U, E>) -> Result<Regular<U>, E> {
+        Ok(Regular { word: each(&self.word, f)?, automaton: Arc::clone(&self.automaton) })
+    }
+}
+
+impl Regular<i64> {
+    pub(super) fn holds(&self) -> bool {
+        let Automaton { transitions, start, accepting } = &*self.automaton;
+        let reached = self.word.iter().fold(BTreeSet::from([*start]), |states, &letter| {
+            let steps = transitions.iter().filter(|step| step.letter == letter && states.contains(&step.from));
+            steps.map(|step| step.to).collect()
+        });
+        accepting.iter().any(|state| reached.contains(state))
+    }
+}
+
+impl Decomposition for Regular<Sum> {
+    fn condition(&self, builder: &mut Builder, _: Context) -> Result<Condition> {
+        let (word, automaton) = (builder.shortened(&self.word)?, &*self.automaton);
         let mut reached = BTreeMap::from([(automaton.start, Condition::Constant(true))]);
-        for (letter, layer) in word.iter().zip(self.unroll(&word, automaton)?) {
+        for (letter, layer) in word.iter().zip(unroll(builder, &word, automaton)?) {
             let mut ways = BTreeMap::<i64, Vec<Condition>>::new();
             for ((from, to), letters) in layer {
-                let way = Condition::all([reached[&from].clone(), self.is_any(letter, &letters)?]);
+                let way = Condition::all([reached[&from].clone(), is_any(builder, letter, &letters)?]);
                 ways.entry(to).or_default().push(way);
             }
             let named =
-                ways.into_iter().map(|(to, ways)| Ok((to, self.name(Condition::any(ways), Context::Mixed)?)));
+                ways.into_iter().map(|(to, ways)| Ok((to, builder.name(Condition::any(ways), Context::Mixed)?)));
             reached = named.collect::<Result<_>>()?;
         }
         Ok(Condition::any(automaton.accepting.iter().filter_map(|state| reached.remove(state))))
@@ -49,18 +72,13 @@ impl Builder {
 
     /// Abío, Gange, Mayer-Eichberger and Stuckey, "On CNF encodings of decision diagrams" (2016): a true
     /// node or letter has a true edge, and a true edge has true ends and a true letter.
-    pub(super) fn require_regular(
-        &mut self,
-        label: Label<'_>,
-        word: &[Sum],
-        automaton: &Automaton,
-    ) -> Result<()> {
-        let word = self.shortened(word)?;
-        let layers = self.unroll(&word, automaton)?;
+    fn require(&self, builder: &mut Builder, label: Label<'_>) -> Result<()> {
+        let (word, automaton) = (builder.shortened(&self.word)?, &*self.automaton);
+        let layers = unroll(builder, &word, automaton)?;
         let is_possible =
             layers.first().map_or(automaton.accepting.contains(&automaton.start), |layer| !layer.is_empty());
         if !is_possible {
-            return self.require(label, Condition::Constant(false));
+            return builder.require(label, Condition::Constant(false));
         }
         let mut sources = BTreeMap::from([(automaton.start, Condition::Constant(true))]);
         for (letter, layer) in word.iter().zip(layers) {
@@ -71,59 +89,61 @@ impl Builder {
             for (&(from, to), letters) in &layer {
                 // An edge that is the only one of a node shares the node's variable.
                 let source = sources[&from].clone();
-                let edge = if leaving[&from] == 1 { source.clone() } else { self.fresh()?.into() };
+                let edge = if leaving[&from] == 1 { source.clone() } else { builder.fresh()?.into() };
                 let target = match targets.get(&to) {
                     Some(known) => Condition::clone(known),
                     None if entering[&to] == 1 => edge.clone(),
-                    None => self.fresh()?.into(),
+                    None => builder.fresh()?.into(),
                 };
                 targets.insert(to, target.clone());
-                let is_read = self.is_any(letter, letters)?;
-                self.require(label, edge.clone().implies(is_read))?;
+                let is_read = is_any(builder, letter, letters)?;
+                builder.require(label, edge.clone().implies(is_read))?;
                 let mut supported = vec![((0, from), source), ((1, to), target)];
                 for (_, end) in supported.iter().filter(|(_, end)| *end != edge) {
-                    self.require(label, edge.clone().implies(end.clone()))?;
+                    builder.require(label, edge.clone().implies(end.clone()))?;
                 }
                 for &value in letters {
-                    supported.push(((2, value), self.has_value(letter, value)?));
+                    supported.push(((2, value), builder.has_value(letter, value)?));
                 }
                 for (key, cause) in supported {
                     supports.entry(key).or_insert((cause, Vec::new())).1.push(edge.clone());
                 }
             }
-            let is_readable = self.member(letter, &layer.values().flatten().copied().collect())?;
-            self.require(label, is_readable)?;
+            let is_readable = builder.member(letter, &layer.values().flatten().copied().collect())?;
+            builder.require(label, is_readable)?;
             for (cause, edges) in supports.into_values().filter(|(cause, edges)| !edges.contains(cause)) {
-                self.require(label, cause.implies(Condition::any(edges)))?;
+                builder.require(label, cause.implies(Condition::any(edges)))?;
             }
             sources = targets;
         }
         Ok(())
     }
 
-    fn is_any(&mut self, letter: &Sum, values: &[i64]) -> Result<Condition> {
-        if self.reach(letter)?.len() == values.len() as u64 {
+}
+
+    fn is_any(builder: &mut Builder, letter: &Sum, values: &[i64]) -> Result<Condition> {
+        if builder.reach(letter)?.len() == values.len() as u64 {
             return Ok(Condition::Constant(true));
         }
         values
             .iter()
-            .map(|&value| self.has_value(letter, value))
+            .map(|&value| builder.has_value(letter, value))
             .process_results(|values| Condition::any(values))
     }
 
     /// The transitions that lie on a path from the start to acceptance.
-    fn unroll(&mut self, word: &[Sum], automaton: &Automaton) -> Result<Vec<Layer>> {
+    fn unroll(builder: &mut Builder, word: &[Sum], automaton: &Automaton) -> Result<Vec<Layer>> {
         let (transitions, letters) = (automaton.transitions.len(), word.len());
         if transitions.saturating_mul(letters) > UNROLLED {
             return Err(Error::too_large(format!(
                 "{transitions} transitions for each of {letters} letters are past the limit of {UNROLLED} in all"
             )));
         }
-        self.budget.spend((transitions * letters) as u64)?;
+        builder.budget.spend((transitions * letters) as u64)?;
         let mut states = BTreeSet::from([automaton.start]);
         let mut layers = Vec::new();
         for letter in word {
-            let (reach, mut layer) = (self.reach(letter)?, Layer::new());
+            let (reach, mut layer) = (builder.reach(letter)?, Layer::new());
             for step in automaton
                 .transitions
                 .iter()
@@ -142,4 +162,3 @@ impl Builder {
         }
         Ok(layers)
     }
-}

@@ -1,5 +1,9 @@
 //! Small random models with every kind of constraint, and their solutions by brute force.
 
+mod whole;
+
+pub(crate) use whole::whole_model;
+
 use std::collections::BTreeMap;
 
 use itertools::Itertools;

@@ -1,0 +1,96 @@
+//! The one pass that spells out the global constraints and the definitions that a back end does not take.
+
+mod arithmetic;
+mod element;
+#[cfg(test)]
+mod tests;
+
+use std::sync::Arc;
+
+use super::{Builder, Constraint, Definition, Function, Model};
+use crate::control::Control;
+use crate::error::Result;
+
+/// Which global constraints and definitions a back end takes whole.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Takes(pub fn(Constraint<'_>) -> bool);
+
+impl Takes {
+    pub const EVERYTHING: Self = Self(|_| true);
+    pub const NOTHING: Self = Self(|_| false);
+
+    pub fn includes(self, constraint: Constraint<'_>) -> bool {
+        self.0(constraint)
+    }
+}
+
+impl Default for Takes {
+    fn default() -> Self {
+        Self::NOTHING
+    }
+}
+
+impl Model {
+    /// Whether it has nothing that would be decomposed.
+    pub(crate) fn suits(&self, takes: Takes) -> bool {
+        let globals = self.stored.globals.iter().map(Constraint::Global);
+        globals
+            .chain(self.stored.definitions.iter().map(Constraint::Defined))
+            .all(|whole| takes.includes(whole))
+    }
+
+    /// A model with the same solutions and only what is taken, unless this is one. New variables come after these.
+    pub(crate) fn decomposed(&self, takes: Takes, control: &Control) -> Result<Option<Self>> {
+        if self.suits(takes) {
+            return Ok(None);
+        }
+        let mut builder = Builder::new(Default::default(), control);
+        (builder.model, builder.takes) = (self.without_constraints(), takes);
+        self.replay(&mut |_, constraint| {
+            match constraint {
+                Constraint::Atom(atom) => _ = builder.atoms.insert((atom.int, atom.claim), atom.lit),
+                Constraint::Within(int, values) => {
+                    let values = builder.values(int).intersection(values);
+                    builder.sparse.extend((!values.is_empty()).then_some((int, values)));
+                }
+                Constraint::Defined(Definition { result, function }) => {
+                    builder.applied.insert(Arc::clone(function), result.clone());
+                }
+                _ => {}
+            }
+            Ok(())
+        })?;
+        self.replay(&mut |label, constraint| {
+            match constraint {
+                Constraint::Global(global) => builder.require_global(label, global),
+                Constraint::Defined(definition) => builder.add_definition(definition),
+                _ => builder.keep(label, constraint),
+            }
+            .map_err(|error| error.in_constraint(label.name))
+        })?;
+        Ok(Some(builder.model))
+    }
+
+    /// Itself, with nothing left whole.
+    pub(crate) fn into_decomposed(self, control: &Control) -> Result<Self> {
+        Ok(self.decomposed(Takes::NOTHING, control)?.unwrap_or(self))
+    }
+}
+
+impl Builder {
+    pub(super) fn decompose(&mut self, Definition { result, function }: &Definition) -> Result<()> {
+        match &**function {
+            Function::Absolute(argument) => self.define_absolute(result, argument),
+            Function::Choice { test, then, otherwise } => self.define_choice(result, test, then, otherwise),
+            &Function::Division { ref dividend, ref divisor, rounding, is_remainder } => {
+                self.define_division(result, dividend, divisor, rounding, is_remainder)
+            }
+            Function::Element { subscripts, items } => {
+                self.define_element(result, subscripts, |at| items[at].clone())
+            }
+            Function::Lookup { subscripts, items } => self.define_lookup(result, subscripts, items),
+            Function::Maximum(items) => self.define_maximum(result, items),
+            Function::Product(factors) => self.define_product(result, factors),
+        }
+    }
+}
