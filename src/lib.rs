@@ -95,6 +95,8 @@ pub mod generate;
 
 pub mod present;
 
+pub mod marking;
+
 #[cfg(feature = "compare")]
 pub mod compare;
 
@@ -120,7 +122,4 @@ pub use read::problem::XMeans;
 pub use read::{Input, SavedAnswer};
 pub use search::Shard;
 pub use search::tabu::Settings as TabuSettings;
-pub use solve::{
-    Conflict, ConstraintInstance, Count, Explanation, Freedom, Options, Part, Repair, Solver, count, explain,
-    explain_with_progress, for_each_solution, solve, solve_with_proof,
-};
+pub use solve::*;

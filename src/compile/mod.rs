@@ -53,15 +53,7 @@ impl<'s> Compiled<'s> {
     pub fn new(subject: Subject<'s>, recipe: Recipe, control: &Control) -> Result<Self> {
         let plain = |model| Self::plain(subject, model);
         let mut compiled = match subject {
-            Subject::Model(model) => plain(model.ground(control)?),
-            Subject::FlatZinc(model) => plain(Cow::Owned(model.translate(control)?)),
-            Subject::Instance(instance) => {
-                plain(Cow::Owned(instance.ground(recipe.break_symmetry, control)?))
-            }
-            Subject::Board(problem) if !recipe.presolve => {
-                plain(Cow::Owned(queens::whole_model(problem, recipe.numbering)?))
-            }
-            Subject::Board(problem) => match Reduced::new(problem)? {
+            Subject::Board(problem) if recipe.presolve => match Reduced::new(problem)? {
                 Ok(mut reduced) => {
                     if recipe.numbering == Numbering::Column {
                         reduced.squares.sort_by_key(|square| square.col);
@@ -73,6 +65,7 @@ impl<'s> Compiled<'s> {
                     Self { fixed, contradiction: Some(contradiction), ..plain(Cow::Owned(model)) }
                 }
             },
+            _ => plain(subject.ground(recipe, control)?),
         };
 
         compiled.decomposed = compiled.model.decomposed(recipe.takes, control)?;

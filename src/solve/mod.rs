@@ -28,11 +28,9 @@ mod tuning;
 
 pub use enumerate::{Count, count, for_each_solution};
 pub(crate) use explain::broken_constraints;
-pub use explain::{
-    Conflict, ConstraintInstance, Explanation, Freedom, Part, Repair, explain, explain_with_progress,
-};
+pub use explain::*;
 pub use options::{Options, Solver};
-pub use proof::solve_with_proof;
+pub use proof::*;
 
 use method::Method;
 use plan::Task;

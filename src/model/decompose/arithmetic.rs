@@ -114,7 +114,9 @@ impl Builder {
         self.define_equal(&[], &whole, dividend)?;
         let size = self.absolute(&safe)?;
         self.define(&[], remainder, Comparison::Less, &size)?;
-        if rounding == Rounding::TowardZero {
+        if rounding == Rounding::Euclidean {
+            self.define(&[], remainder, Comparison::AtLeast, &Sum::default())?;
+        } else {
             self.define(&[], remainder, Comparison::Greater, &size.times(-1)?)?;
             for side in [Comparison::AtLeast, Comparison::AtMost] {
                 let follows = self.compare_with_zero(remainder.clone(), side)?;

@@ -32,7 +32,11 @@ fn what_must_hold_is_decomposed_to_its_meaning() {
     for seed in random::seeds(300) {
         let model = whole_model(seed).without_objective();
         let expected: BTreeSet<_> = random::solutions(&model).into_keys().collect();
-        assert_eq!(solved(model.into_decomposed(&Control::new()).unwrap()), expected, "seed {seed}");
+        let rules = random::rules_of(&model);
+        assert!(
+            solved(model.into_decomposed(&Control::new()).unwrap()) == expected,
+            "seed {seed}: {rules:?}"
+        );
     }
 }
 

@@ -39,7 +39,7 @@ fn random_model(rng: &mut Rng) -> Model {
         };
         model.require(&name.to_string(), condition).unwrap();
     }
-    model.ground(&Control::new()).unwrap().into_owned()
+    model.ground(&Control::new()).unwrap().into_owned().into_decomposed(&Control::new()).unwrap()
 }
 
 #[test]
