@@ -51,6 +51,7 @@ macro_rules! globals {
 
 globals! {
     all_different::AllDifferent,
+    bin_packing::BinPacking,
     cardinality::Cardinality,
     circuit::Circuit,
     cumulative::Cumulative,

@@ -110,6 +110,14 @@ impl Draft {
                 Routes { nodes: n, arcs: arcs.collect() }.into()
             }
             10 => Table { tuple: self.sums(n), rows: (0..6).map(|_| self.numbers(n)).collect() }.into(),
+            18 => BinPacking {
+                bins: self.sums(n),
+                weights: self.numbers(n),
+                limits: self.sums(3),
+                first: 0,
+                is_exact: flag,
+            }
+            .into(),
             _ => {
                 return Rule::Defined(Definition {
                     result: self.sum(),
