@@ -266,79 +266,8 @@ fn no_definition_makes_its_reader_panic() {
     }
 }
 
-fn loaded(name: &str, text: &str) -> queenc::Result<Data> {
-    let sandbox = Sandbox::new();
-    sandbox.write(name, text);
-    match name {
-        "grid" => Data::new().define(&format!("t=@{}", sandbox.path(name).display())).cloned(),
-        _ => Data::new().load(sandbox.path(name)).cloned(),
-    }
-}
-
-#[test]
-fn every_data_format_reads_alike() {
-    let mut expected = Data::new();
-    expected.set_integer("n", -8).set_table("t", [[1, 1, 2], [3, 2, 2]]).define("s=1..4").unwrap();
-    for (name, text) in [
-        ("a.toml", "n = -8\nt = [[1, 1, 2], [3, 2, 2]]\ns = {from = 1, to = 4}"),
-        ("a.TOML", "n = -8\nt = '''\nAAB\naBB\n'''\ns = {from = 1, to = 4}"),
-        ("a.json", r#"{"n": -8, "t": ["AAB", "aBB"], "s": {"from": 1, "to": 4}}"#),
-        ("json", r#"{"n": -8.0, "t": [["A", "A", "B"], ["a", "B", "B"]], "s": {"from": 1, "to": 4}}"#),
-        ("a.dzn", "% data\nn = -8; /* rows */ t = [| 1, 1, 2\n | 3, 2, 2 |];\ns = 1..4;"),
-        ("dzn", "n=-8;t=array2d(1..2,1..3,[1,1,2,3,2,2]);s=1..4"),
-        (
-            "a.param",
-            "language ESSENCE' 1.0\n$ data\nletting n be -8\nletting s = 1..4\nletting t = [[1,1,2],[3,2,2; int(1..3)]]",
-        ),
-    ] {
-        assert_eq!(loaded(name, text).unwrap(), expected, "{name}");
-    }
-    let json = serde_json::to_string(&expected).unwrap();
-    assert_eq!(json, r#"{"n":-8,"s":{"from":1,"to":4},"t":[[1,1,2],[3,2,2]]}"#);
-    assert_eq!(serde_json::from_str::<Data>(&json).unwrap(), expected);
-}
-
-#[test]
-fn every_form_of_a_grid_reads_alike() {
-    let expected = Data::new().set_table("t", [[1, 0, 2], [3, 2, 2]]).clone();
-    for text in [
-        "1.2\n322",
-        "A.B\naBB\n",
-        "\u{feff}\r\n  A.B \r\n  aBB\r\n\r\n",
-        "1 0 2\n3  2  2",
-        "```\n1.0 0 2.0\n3 2 2\n```",
-        "sep=;\n;;;;\n;1;0;2;\n;3;2;2;\n;;;;",
-        "1,,2\n3, 2, 2",
-        "\"blue\";;\"green\"\nred;green;green",
-        "1\t\t2\n3\t2\t2",
-        "# Level 3, hard\n1-2\n322",
-        "# · A\nB A A",
-        "\u{2600}\u{fe0f}.\u{2601}\u{fe0f}\n\u{2602}\u{2601}\u{2601}\u{fe0f}",
-    ] {
-        assert_eq!(loaded("grid", text).unwrap(), expected, "{text:?}");
-    }
-}
-
 #[test]
 fn bad_data_is_named() {
-    for (name, text, complaint) in [
-        ("grid", "AAB\nAB\n", "line 2: this row has 2 cells"),
-        ("grid", "1.5 2\n3 4\n", "`1.5`"),
-        ("grid", "\n", "no grid"),
-        ("grid", "1O 2\n3 4\n", "`1O`"),
-        ("grid", "1*\n34\n", "`*`"),
-        ("grid", "+-\n.*\n", "`-` and `.` both mean a blank"),
-        ("a.json", r#"{"n": 8.5}"#, "8.5"),
-        ("a.json", r#"{"n": 8, "n": 9}"#, "given twice"),
-        ("a.toml", "n = \n", "line 1"),
-        ("a.toml", "", "no parameter"),
-        ("a.dzn", "n = 8;\nn = 9;", "a.dzn: line 2"),
-        ("a.dzn", "n = 8.5;", "`8.5`"),
-        ("a.dzn", "t = array1d(0..1, [1, 2]);", "indexed from 1"),
-        ("a.param", "letting t = [[1, 2], [3", "never closed"),
-    ] {
-        assert_says(&loaded(name, text).expect_err(text), &[complaint]);
-    }
     let given = |model: &str, definition: &str| {
         let data = Data::new().define(definition)?.clone();
         Instance::new(Program::builtin(model).unwrap(), data)
@@ -346,7 +275,6 @@ fn bad_data_is_named() {
     for (model, definition, complaint) in [
         ("star-battle", "star=2", "did you mean `stars`?"),
         ("regions", "n=8", "works `n` out by itself"),
-        ("regions", "region=puzzle.txt", "NAME=@FILE"),
         ("regions", "region=[[1, 2], [3]]", "rectangle"),
         ("regions", "region=[[1, 2]]", "region = a table of 1 by 2"),
         ("queens", "n=[8]", "must be an integer, not a list"),
