@@ -72,7 +72,7 @@ pub(crate) fn check(flat: &Flat, source: Source<'_>, arrays: &[Array]) -> Result
         values: values.all(&output.items),
     });
     let objective = flat.goal.map(|goal| values.of(goal.value));
-    Ok(Solution { placement: None, arrays: Some(outputs.collect()), assignment: None, objective })
+    Ok(Solution { arrays: Some(outputs.collect()), objective, ..Solution::EMPTY })
 }
 
 impl Values {
