@@ -23,7 +23,7 @@ pub(crate) const BACKEND: SatBackend = SatBackend {
     start: |setup, control| Ok(Box::new(Cadical::new(setup, control)?)),
     memory: |size| Ok(bytes(size)),
     tuning: Tuning::Cadical,
-    keeps_budgets: true,
+    start_resumable: Some(|setup, control| Ok(Box::new(Cadical::new(setup, control)?))),
 };
 
 /// How often the memory that is left is held against what the next garbage collection may take.
@@ -88,7 +88,6 @@ struct Monitor {
 impl Monitor {
     fn spend(&self, work: u64) {
         self.work.set(self.work.get() + work);
-        self.control.pace(work);
     }
 
     /// Called every ten decisions or so.
@@ -165,6 +164,9 @@ fn numbers(setup: &Setup) -> Vec<i32> {
         .for_each(|(unset, number)| *unset = number);
     numbers
 }
+
+// SAFETY: CaDiCaL keeps nothing for each thread, and only this solver's own calls reach its monitor and its file.
+unsafe impl Send for Cadical {}
 
 impl Drop for Cadical {
     fn drop(&mut self) {

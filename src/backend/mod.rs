@@ -13,7 +13,7 @@ pub(crate) mod varisat;
 pub use answer::{decode, decode_files};
 pub(crate) use ilp::IlpBackend;
 pub use outside::OutsideSolver;
-pub(crate) use sat::{SatBackend, SatSolver, Setup, Verdict};
+pub(crate) use sat::{Resumable, SatBackend, SatSolver, Setup, Start, Verdict};
 
 use crate::model::Assignment;
 

@@ -10,13 +10,16 @@ use crate::os::ScratchFile;
 #[derive(Debug)]
 pub(crate) struct SatBackend {
     pub name: &'static str,
-    pub start: fn(Setup, &Control) -> Result<Box<dyn SatSolver>>,
+    pub start: Start<dyn SatSolver>,
     /// About how many bytes it needs for a formula, or an error if it cannot take it at all.
     pub memory: fn(Size) -> Result<u64>,
     pub tuning: Tuning,
-    /// Whether it can leave a question undecided and take another.
-    pub keeps_budgets: bool,
+    /// For a solver that can leave a question undecided, and take it up again on another thread.
+    pub start_resumable: Option<Start<Resumable>>,
 }
+
+pub(crate) type Start<S> = fn(Setup, &Control) -> Result<Box<S>>;
+pub(crate) type Resumable = dyn SatSolver + Send;
 
 impl SatBackend {
     /// The one that is used where none is named.
@@ -57,11 +60,11 @@ pub(crate) enum Verdict<T = Vec<bool>> {
 
 /// An incremental SAT solver.
 pub(crate) trait SatSolver: Formula {
-    /// Stops after so many `conflicts`, if its backend keeps budgets. When the solver's [`Control`] is due, the
+    /// Stops after so many `conflicts`, if it is [`Resumable`]. When the solver's [`Control`] is due, the
     /// error is of the kind `Stopped`.
     fn solve(&mut self, assumptions: &[Lit], conflicts: Option<u32>) -> Result<Verdict>;
 
-    /// All that it has told [`Control::pace`].
+    /// All its work so far, in units of about a microsecond.
     fn work(&self) -> u64;
 
     /// Ends the proof that [`Setup`] asked for.

@@ -15,7 +15,7 @@ pub(crate) const BACKEND: SatBackend = SatBackend {
     start: |setup, control| Ok(Box::new(Varisat::new(setup, control))),
     memory,
     tuning: Tuning::Varisat,
-    keeps_budgets: false,
+    start_resumable: None,
 };
 
 fn memory(size: Size) -> Result<u64> {

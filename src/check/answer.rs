@@ -10,7 +10,7 @@ use crate::registry::registry;
 #[derive(Debug, Clone)]
 #[non_exhaustive]
 pub enum Outcome {
-    /// A solution of a problem with no objective, or one that meets the bound of an export.
+    /// A solution of a problem with no objective, or one that meets the bound of an export or a gap.
     Solved(Solution),
     /// A solution that no other beats.
     Optimal(Solution),
@@ -132,9 +132,9 @@ impl Answer {
     }
 
     /// A value that no solution's objective beats, where one was proved before the search ended
-    /// without a verdict.
+    /// without a verdict, or within its [gap](crate::Options::gap).
     pub fn bound(&self) -> Option<i64> {
-        self.bound.filter(|_| matches!(self.outcome, Outcome::Unknown(_)))
+        self.bound.filter(|_| matches!(self.outcome, Outcome::Unknown(_) | Outcome::Solved(_)))
     }
 
     /// The fractional values, if this answers an export of the LP relaxation.

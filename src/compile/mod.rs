@@ -1,5 +1,6 @@
 //! Runs the right front end, and leads a solver's values back through the checker.
 
+mod carry;
 mod subject;
 
 use std::borrow::Cow;
@@ -52,7 +53,7 @@ pub(crate) struct Compiled<'s> {
 impl<'s> Compiled<'s> {
     pub fn new(subject: Subject<'s>, recipe: Recipe, control: &Control) -> Result<Self> {
         let plain = |model| Self::plain(subject, model);
-        let mut compiled = match subject {
+        let compiled = match subject {
             Subject::Board(problem) if recipe.presolve => match Reduced::new(problem)? {
                 Ok(mut reduced) => {
                     if recipe.numbering == Numbering::Column {
@@ -68,15 +69,25 @@ impl<'s> Compiled<'s> {
             _ => plain(subject.ground(recipe, control)?),
         };
 
-        compiled.decomposed = compiled.model.decomposed(recipe.takes, control)?;
+        compiled.rewritten(recipe, control)
+    }
+
+    /// The same model for another back end, without grounding it again.
+    pub fn recompiled(&'s self, recipe: Recipe, control: &Control) -> Result<Self> {
+        Self { fixed: self.fixed.clone(), ..Self::plain(self.subject, Cow::Borrowed(&self.model)) }
+            .rewritten(recipe, control)
+    }
+
+    fn rewritten(mut self, recipe: Recipe, control: &Control) -> Result<Self> {
+        self.decomposed = self.model.decomposed(recipe.takes, control)?;
         // A board has had a presolve of its own, and is never stored.
-        if recipe.presolve && !matches!(subject, Subject::Board(_)) {
-            compiled.simplified =
-                simplify(compiled.unshuffled(), recipe.keep, recipe.may_dissolve_integers, control)?;
-            compiled.decomposed.take_if(|_| compiled.simplified.is_some());
+        if recipe.presolve && !matches!(self.subject, Subject::Board(_)) {
+            self.simplified =
+                simplify(self.unshuffled(), recipe.keep, recipe.may_dissolve_integers, control)?;
+            self.decomposed.take_if(|_| self.simplified.is_some());
         }
-        let shuffle = recipe.shuffle.map(|seed| Shuffle::new(compiled.unshuffled(), seed)).transpose()?;
-        Ok(Self { shuffle, is_as_exported: recipe.keep == Keep::Declared, ..compiled })
+        let shuffle = recipe.shuffle.map(|seed| Shuffle::new(self.unshuffled(), seed)).transpose()?;
+        Ok(Self { shuffle, is_as_exported: recipe.keep == Keep::Declared, ..self })
     }
 
     fn plain(subject: Subject<'s>, model: Cow<'s, Model>) -> Self {
@@ -141,6 +152,11 @@ impl<'s> Compiled<'s> {
 
     /// Holds a solver's values against the subject as it was given.
     pub fn check(&self, assignment: &Assignment) -> Result<Solution> {
+        self.check_written(self.restore(assignment))
+    }
+
+    /// The values of the model as it was written, from those of [`Self::model`].
+    pub fn restore(&self, assignment: &Assignment) -> Assignment {
         let mut assignment = assignment.clone();
         assignment.truncate(&self.model().variables);
         if let Some(shuffle) = &self.shuffle {
@@ -149,6 +165,11 @@ impl<'s> Compiled<'s> {
         if let Some(simplified) = &self.simplified {
             assignment = simplified.restore(&assignment);
         }
+        assignment.truncate(&self.model.variables);
+        assignment
+    }
+
+    pub fn check_written(&self, assignment: Assignment) -> Result<Solution> {
         let checked = match self.subject {
             Subject::Model(model) => check_built(model, assignment),
             subject => subject.check(&self.fixed, assignment.arrays(&self.model.variables)),

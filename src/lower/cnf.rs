@@ -1,7 +1,7 @@
 //! A model as clauses.
 
 use std::borrow::Cow;
-use std::rc::Rc;
+use std::sync::Arc;
 
 use super::survey::{Mix, Survey};
 use super::{Layout, Lowering, cycle};
@@ -18,7 +18,7 @@ pub(crate) struct Cnf<'m> {
     pub layout: Layout,
     pub encoding: Encoding,
     pub size: Size,
-    survey: Rc<Survey>,
+    survey: Arc<Survey>,
 }
 
 /// Where the clauses go.
@@ -91,7 +91,7 @@ impl<'m> Cnf<'m> {
             Destination::File => cycle::with_positions(model, Relation::Exactly)?,
             Destination::Solver => Cow::Borrowed(model),
         };
-        let survey = Rc::new(Survey::of(&model, encoding, control)?);
+        let survey = Arc::new(Survey::of(&model, encoding, control)?);
         let layout = match destination {
             Destination::File => Layout::by_block(&model, |block, range| survey.pattern(block, range))?,
             Destination::Solver => Layout::of_booleans(&model),
@@ -119,7 +119,7 @@ impl<'m> Cnf<'m> {
 
     /// Sends every clause to `formula`, whose first fresh variable must follow the layout's.
     pub fn write(&self, formula: &mut impl Formula, control: &Control) -> Result<Lowering> {
-        let mut lowering = Lowering::new(formula, Rc::clone(&self.survey), &self.layout, self.encoding)?;
+        let mut lowering = Lowering::new(formula, Arc::clone(&self.survey), &self.layout, self.encoding)?;
         let mut sent = 0u64;
         self.model.replay(&mut |label, constraint| {
             if let Constraint::Atom(_) | Constraint::Within(..) = constraint {

@@ -1,6 +1,6 @@
 //! Turns constraints into clauses, and remembers what later ones can share.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -18,7 +18,7 @@ use crate::model::{Assignment, Bit, Constraint, Edge, Int, Lit, Operand};
 #[derive(Debug)]
 pub(crate) struct Lowering {
     pub(super) encoding: Encoding,
-    pub(super) survey: Rc<Survey>,
+    pub(super) survey: Arc<Survey>,
     pub(super) views: Vec<Views>,
     pub(super) adders: Adders,
     pub(super) addends: FxHashMap<Addend, Node>,
@@ -32,7 +32,7 @@ impl Lowering {
     /// Defines the integers and their atoms.
     pub(super) fn new(
         formula: &mut dyn Formula,
-        survey: Rc<Survey>,
+        survey: Arc<Survey>,
         layout: &Layout,
         encoding: Encoding,
     ) -> Result<Self> {
@@ -110,7 +110,7 @@ impl Lowering {
 
     fn all_different(&mut self, mut formula: &mut dyn Formula, shifted: &[(Int, i64)]) -> Result<()> {
         shifted.iter().try_for_each(|&(int, _)| self.views(int).choices(formula).map(drop))?;
-        different::for_each_value(shifted, &Rc::clone(&self.survey).domains.values, |takers, relation| {
+        different::for_each_value(shifted, &Arc::clone(&self.survey).domains.values, |takers, relation| {
             let (mut lits, mut bound) = (Vec::with_capacity(takers.len()), 1);
             for &(int, value) in takers {
                 match self.views(int).equals(formula, value)? {

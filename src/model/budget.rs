@@ -2,7 +2,6 @@
 
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::limits;
 
 /// The most steps. One is a variable, a member that a binder tries, or a term of a constraint.
 const STEPS: u64 = 100_000_000;
@@ -46,7 +45,7 @@ impl Budget {
         self.foresee(0)?;
         self.control.proceed()?;
         if self.spent >= self.next_memory_check {
-            limits::require_memory(self.spent * BYTES_PER_STEP, "grounding more of the model")?;
+            self.control.require_memory(self.spent * BYTES_PER_STEP, "grounding more of the model")?;
             self.next_memory_check = self.spent + self.spent / 4;
         }
         self.next_poll = (self.spent + STEPS_BETWEEN_POLLS).min(STEPS + 1);

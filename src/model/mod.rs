@@ -58,6 +58,8 @@ pub(crate) struct Model {
     pub(crate) decisions: Vec<Operand>,
     /// Empty unless the modeller gave one.
     pub(crate) search: Vec<Phase>,
+    /// Values of declared variables to start from.
+    pub(crate) hint: Vec<(Operand, i64)>,
     generated: Option<Arc<dyn Generator>>,
     stored: Store,
     objective: Option<Objective>,

@@ -47,6 +47,7 @@ impl Model {
         pruned.decisions = self.decisions.iter().map(|decision| decision.renamed(same, new_int)).collect();
         pruned.search =
             self.search.iter().map(|phase| phase.mapped(|sum| Some(sum.renamed(same, new_int)))).collect();
+        pruned.hint = self.hint.clone();
         Ok(Some(pruned))
     }
 }

@@ -93,6 +93,15 @@ fn domain_of(
         return Ok(Some(excluded.chain(any).collect()));
     }
     let (min, max) = values.bounds();
+    // Terms that cancel each other, as in `x - 5 * q`, would make a narrow objective a wide one.
+    if sum
+        .terms
+        .iter()
+        .map(|&term| state.facts.reach(term))
+        .any(|(low, high)| high - low > 4 * i128::from(max - min))
+    {
+        return Ok(None);
+    }
     let side = |relation, end: i64| {
         Pass::Ok(Rule::Linear {
             terms: sum.terms.clone(),

@@ -1,91 +1,59 @@
 //! The default solver: cheap methods first, then complete ones.
 
 use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::OnceLock;
 
-use super::portfolio::{self, Member, Share};
+use super::scheduler::{self, Member, Share, Turn};
 use super::scoreboard::Scoreboard;
-use super::tuning::{
-    COMPACT_HANDICAP, LARGE, LOCAL_SEARCH_HANDICAP, LOCAL_SEARCH_WORK, SECOND_FORMULA_MENTIONS, VAST,
-};
-use super::{Options, Solver, direct, formula, most_queens};
+use super::tuning::{LARGE, VAST};
+use super::{Options, Solver, direct, most_queens, optimize, portfolio};
 use crate::board::Problem;
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
-use crate::control::Control;
-use crate::encode::Tuning;
 use crate::error::{Error, Result};
 use crate::queens::{Contradiction, Frame, Reduced, TightLines};
 use crate::search::backtrack::Backtrack;
 use crate::search::min_conflicts::{self, Patience};
-use crate::search::{Run, breakout};
 
 pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     match subject {
         Subject::Board(problem) if problem.is_maximizing() => most_queens(problem, options),
         Subject::Board(problem) => board(problem, options),
-        _ => formula::solve(&options.compile_for_one(subject)?, options),
+        _ => portfolio::solve(subject, options),
     }
 }
 
-/// CaDiCaL, lazy clause generation, local search, and CaDiCaL on another encoding, all with one scoreboard.
-pub(super) fn portfolio(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
-    let on = |solver, control| options.clone().solver(solver).control(control);
-    let cadical = |tuning| {
-        Box::new(move |control| {
-            let mut options = on(Solver::SAT, control);
-            options.encoding.tuning = tuning;
-            formula::run(scoreboard, &options)
-        })
-    };
-    let cores = options.run().threads;
-    let turns = |name, handicap, run| Member { name, share: Share::Turns { handicap }, run };
-    // With a second core, the first solver never gives up its own.
-    let mut members = vec![turns("cadical", u64::from(cores == 1), cadical(Tuning::Cadical) as _)];
-    // Among Booleans alone, it would only be a slower SAT solver.
-    if !scoreboard.model().is_propositional() {
-        let lcg = Box::new(|control| formula::run(scoreboard, &on(Solver::Lcg, control)));
-        members.push(turns("lcg", 1, lcg as _));
-    }
-    if scoreboard.model().objective().is_none() {
-        let search = Box::new(|control| local_search(scoreboard, &on(Solver::MinConflicts, control)));
-        members.push(turns("min-conflicts", LOCAL_SEARCH_HANDICAP, search as _));
-    }
-    // On one core, a second SAT solver would cost the first more than it is likely to gain. A large model of
-    // Booleans has only one formula, which would then be in memory twice.
-    let model = scoreboard.model();
-    let is_worth_it =
-        cores > 1 && (!model.is_propositional() || model.mentions()? <= SECOND_FORMULA_MENTIONS);
-    members.extend(
-        is_worth_it.then(|| {
-            turns("cadical on the compact encoding", COMPACT_HANDICAP, cadical(Tuning::Compact) as _)
-        }),
-    );
-    portfolio::run(members, cores, &options.control)
-}
-
-fn local_search(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
-    let model = scoreboard.model();
-    options.control.pace(model.mentions()?);
-    options.control.proceed()?;
-    let found = breakout::solve(model, LOCAL_SEARCH_WORK, options.run().seed, &options.control)?;
-    scoreboard.offer(found.ok_or_else(Error::stopped)?, &options.method).map(drop)
-}
-
-/// Backtracking wins on nearly every tight board. CaDiCaL wins where a small part of the board holds the
+/// Backtracking wins on nearly every tight board. A SAT solver wins where a small part of the board holds the
 /// contradiction, and then it wins early.
-fn backtrack_and_cadical(problem: &Problem, reduced: &Reduced, options: &Options) -> Result<Answer> {
-    let backtrack = |control| direct::backtrack_reduced(problem, reduced, &Run { control, ..options.run() });
-    let cadical = |control: Control| {
-        let options = options.clone().solver(Solver::SAT).control(control);
-        let answer = formula::solve(&Compiled::presolved(problem, reduced.clone())?, &options)?;
-        options.control.proceed()?;
-        Ok(answer)
+fn backtrack_and_sat(problem: &Problem, reduced: &Reduced, options: &Options) -> Result<Answer> {
+    let (first, compiled) = (OnceLock::new(), OnceLock::new());
+    let options = &options.clone().solver(Solver::SAT).control(options.control.child());
+    let backtrack = |_| {
+        _ = first.set(direct::backtrack_reduced(problem, reduced, &options.run())?);
+        Ok(Turn::Decided)
+    };
+    let mut started = None;
+    let sat = |budget| {
+        let (scoreboard, worker) = match &mut started {
+            Some(started) => started,
+            empty => {
+                let presolved = Compiled::presolved(problem, reduced.clone())?;
+                let scoreboard = Scoreboard::new(compiled.get_or_init(|| presolved), options)?;
+                empty.insert((scoreboard.clone(), optimize::sat(scoreboard, options.clone())?))
+            }
+        };
+        let turn = scoreboard.judge(|| worker.step(budget))?;
+        if turn == Turn::Decided {
+            _ = first.set(scoreboard.answer(Ok(()))?);
+        }
+        Ok(turn)
     };
     let members = vec![
-        Member { name: "backtrack", share: Share::Turns { handicap: 1 }, run: Box::new(backtrack) },
-        Member { name: "cadical", share: Share::Background, run: Box::new(cadical) },
+        Member { name: "backtrack", share: Share::Complete((1, 1)), worker: Box::new(backtrack) },
+        Member { name: Solver::SAT.name(), share: Share::Background, worker: Box::new(sat) },
     ];
-    portfolio::run(members, options.run().threads, &options.control)
+    scheduler::run(members, options.run().threads, &options.control)?;
+    first.into_inner().ok_or_else(Error::stopped)
 }
 
 /// The complete solver for listing or counting the solutions of a model.
@@ -102,7 +70,7 @@ fn board(problem: &Problem, options: &Options) -> Result<Answer> {
         Continue(frame) => frame,
     };
     match Reduced::within(&frame)? {
-        Ok(reduced) => backtrack_and_cadical(problem, &reduced, options),
+        Ok(reduced) => backtrack_and_sat(problem, &reduced, options),
         Err(contradiction) => Ok(direct::refuted(problem, &contradiction)),
     }
 }

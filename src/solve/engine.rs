@@ -6,7 +6,7 @@ use super::Options;
 use super::lazy::Lazy;
 use super::method::Method;
 use super::sat::Sat;
-use crate::backend::{Reply, SatBackend};
+use crate::backend::{Reply, Resumable, SatBackend};
 use crate::compile::Compiled;
 use crate::error::{Error, Result};
 use crate::model::{
@@ -63,7 +63,7 @@ pub(super) trait Engine {
 
 /// An engine that keeps what it learns, obeys budgets and gives true cores.
 pub(super) trait Incremental: Engine {
-    /// All its work so far, in the units of [`Control::pace`](crate::Control::pace).
+    /// All its work so far, in units of about a microsecond.
     fn work(&self) -> u64;
 
     /// The literals to assume so that a variable has `value`, or `None` if it cannot.
@@ -73,7 +73,7 @@ pub(super) trait Incremental: Engine {
     fn guide(&mut self, _best: &Assignment) {}
 
     /// Itself, if it has a formula in which cores can be counted.
-    fn as_sat(&mut self) -> Option<&mut Sat> {
+    fn as_sat(&mut self) -> Option<&mut Sat<Resumable>> {
         None
     }
 }

@@ -1,14 +1,15 @@
 //! Solves or optimises a compiled model.
 
-use super::lazy::Lazy;
 use super::method::Method;
-use super::sat::Sat;
+use super::sat::Counted;
+use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
-use super::{Options, auto, direct, engine, optimize};
+use super::tuning::TURN;
+use super::{Options, direct, engine, optimize};
 use crate::backend::Reply;
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::format::export::Format;
 use crate::solve::engine::Engine;
 
@@ -17,56 +18,52 @@ pub(super) fn solve(compiled: &Compiled<'_>, options: &Options) -> Result<Answer
         return Ok(direct::refuted(problem, contradiction));
     }
     let scoreboard = Scoreboard::new(compiled, options)?;
-    match run(&scoreboard, options) {
-        // Memory that runs out late costs the proof, but not the best solution.
-        Err(error) if error.kind() == ErrorKind::TooLarge && scoreboard.best().is_some() => {
-            scoreboard.give_up(error.to_string())
-        }
-        Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),
-        _ => {}
-    }
-    Ok(scoreboard.into_answer())
+    scoreboard.answer(run(&scoreboard, options))
 }
 
 /// Works until the scoreboard is closed, or the solver gives up.
-pub(super) fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
+fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
     let (compiled, model) = (scoreboard.compiled, scoreboard.model());
+    let alone = |mut worker: Box<dyn Worker + '_>| {
+        while !matches!(scoreboard.judge(|| worker.step(*TURN.end()))?, Turn::Decided | Turn::Left) {
+            options.control.proceed()?;
+        }
+        Ok(())
+    };
+    let descend = || optimize::descend(scoreboard, &mut *engine::start(compiled, options)?, options);
     let reply = match (&options.method, model.objective()) {
-        (Method::Auto, _) => return auto::portfolio(scoreboard, options),
-        (Method::Sat(backend), Some(_)) if backend.keeps_budgets => {
-            return optimize::sat(scoreboard, backend, options);
+        (Method::Lcg, _) => return alone(optimize::lcg(scoreboard.clone(), options.clone())?),
+        (Method::Sat(backend), Some(_)) if backend.start_resumable.is_some() => {
+            return alone(optimize::sat(scoreboard.clone(), options.clone())?);
         }
-        (Method::Lcg, Some(_)) => return optimize::lcg(scoreboard, options),
-        (Method::Lcg, None) => Lazy::new(model, options)?.solve(&[])?,
-        (Method::Sat(_), Some(_)) => {
-            return optimize::descend(scoreboard, &mut *engine::start(compiled, options)?, options);
-        }
-        (Method::Outside(program), Some(_)) if program.format == Format::Dimacs => {
-            return optimize::descend(scoreboard, &mut *engine::start(compiled, options)?, options);
-        }
+        (Method::Sat(_), Some(_)) => return descend(),
+        (Method::Outside(program), Some(_)) if program.format == Format::Dimacs => return descend(),
         (Method::Backtrack, Some(_)) => {
             return Err(Error::input("`backtrack` cannot optimise a model; use a SAT solver or microlp"));
         }
-        (Method::Sat(backend), None) => Sat::for_one(backend, compiled, options)?.solve(&[])?,
-        (
-            Method::Backtrack | Method::Ilp(_) | Method::Outside(_) | Method::Direct(_) | Method::Missing(_),
-            _,
-        ) => engine::solve_once(compiled, model, options)?,
+        (Method::Sat(backend), None) => {
+            let counted = Counted::new(backend, compiled, model, options)?;
+            counted.load_for_one(backend.start, options)?.solve(&[])?
+        }
+        _ => engine::solve_once(compiled, model, options)?,
     };
-    record(scoreboard, reply, &options.method)
+    record(scoreboard, reply)
 }
 
 /// For the reply to the whole question, objective included.
-pub(super) fn record(scoreboard: &Scoreboard<'_>, reply: Reply, author: &Method) -> Result<()> {
+pub(super) fn record(scoreboard: &Scoreboard<'_>, reply: Reply) -> Result<()> {
     match reply {
-        Reply::Infeasible if scoreboard.best().is_some() => {
-            return Err(Error::solver(format!("{} found no solution, and there is one", author.name())));
+        Reply::Infeasible if scoreboard.best_cost().is_some() => {
+            return Err(Error::solver(format!(
+                "{} found no solution, and there is one",
+                scoreboard.author()
+            )));
         }
-        Reply::Infeasible => scoreboard.exhaust(author),
-        Reply::Solved(best) => scoreboard.offer(best, author).map(|_| scoreboard.exhaust(author))?,
+        Reply::Infeasible => scoreboard.exhaust(),
+        Reply::Solved(best) => scoreboard.offer(best).map(|_| scoreboard.exhaust())?,
         Reply::GaveUp(why, values) => {
             // A solver that was stopped may leave values that are no solution.
-            values.into_iter().for_each(|values| drop(scoreboard.offer(values, author)));
+            values.into_iter().for_each(|values| drop(scoreboard.offer(values)));
             scoreboard.give_up(why);
         }
     }

@@ -20,6 +20,7 @@ mod plan;
 mod portfolio;
 mod proof;
 mod sat;
+mod scheduler;
 mod scoreboard;
 mod search_proof;
 #[cfg(test)]
@@ -29,7 +30,7 @@ mod tuning;
 pub use enumerate::{Count, count, for_each_solution};
 pub(crate) use explain::broken_constraints;
 pub use explain::*;
-pub use options::{Options, Solver};
+pub use options::{Options, Solver, Strategy};
 pub use proof::*;
 
 use method::Method;

@@ -3,15 +3,15 @@
 use std::ops::ControlFlow;
 
 use super::method::Method;
-use super::portfolio::{self, Member, Share};
+use super::scheduler::{self, Member, Share, Turn};
 use super::scoreboard::Scoreboard;
-use super::tuning::{PACKING_STAGES, SWAP_PATIENCE, TURN};
-use super::{Options, Solver, direct, formula};
+use super::tuning::{PACKING_STAGES, SWAP_PATIENCE};
+use super::{Options, Solver, direct, optimize};
 use crate::board::Problem;
 use crate::check::{Answer, Solution};
 use crate::compile::Compiled;
 use crate::control::Control;
-use crate::error::{ErrorKind, Result};
+use crate::error::Result;
 use crate::model::Assignment;
 use crate::queens::Reduced;
 use crate::search::Run;
@@ -25,12 +25,9 @@ pub(super) fn solve(problem: &Problem, most: u32, options: &Options) -> Result<A
     };
     let (packing, pins) = (Packing::new(&reduced)?, reduced.fixed.len());
     let compiled = Compiled::presolved(problem, reduced)?;
-    let score = Score { scoreboard: Scoreboard::new(&compiled, options)?, pins };
+    let score = Score { scoreboard: Scoreboard::new(&compiled, options)?.by(Solver::Backtrack.name()), pins };
     score.limit(most as usize - pins);
-    match close_the_gap(&packing, &score, options) {
-        Err(error) if error.kind() != ErrorKind::Stopped => Err(error),
-        _ => Ok(score.scoreboard.into_answer()),
-    }
+    score.scoreboard.answer(close_the_gap(&packing, &score, options))
 }
 
 /// The scoreboard, in queens on the open squares.
@@ -45,19 +42,18 @@ impl Score<'_> {
     }
 
     fn limit(&self, queens: usize) {
-        self.scoreboard.raise(-((self.pins + queens) as i64), &Method::Backtrack);
+        self.scoreboard.raise(-((self.pins + queens) as i64));
     }
 
     fn offer(&self, squares: &[u32]) -> Result<()> {
-        self.scoreboard
-            .offer(Assignment::with_only(self.scoreboard.model(), squares), &Method::Backtrack)
-            .map(drop)
+        self.scoreboard.offer(Assignment::with_only(self.scoreboard.model(), squares)).map(drop)
     }
 
     /// What the swaps have found counts even if they were stopped.
     fn improve(&self, swaps: &mut Swaps<'_>, patience: u64, control: &Control) -> Result<()> {
         let improved = swaps.improve(self.bound(), patience, control);
-        self.offer(swaps.best())?;
+        let swapped = Assignment::with_only(self.scoreboard.model(), swaps.best());
+        self.scoreboard.by("swaps").offer(swapped)?;
         improved
     }
 }
@@ -82,34 +78,36 @@ fn close_the_gap(packing: &Packing, score: &Score<'_>, options: &Options) -> Res
         }
     }
 
+    let run = Run { control: run.control.child(), ..run };
     // From above, so that no search is for a number of queens that the swaps have reached meanwhile.
-    let backtrack = |control| {
-        let run = Run { control, ..run.clone() };
-        while !scoreboard.is_closed() {
+    let backtrack = |_| {
+        scoreboard.judge(|| {
             let queens = score.bound();
             match packing.at_least(queens).find(&run)? {
                 Some(squares) => score.offer(&squares)?,
                 None => score.limit(queens - 1),
             }
-        }
-        Ok(())
+            Ok(Turn::Worked(0))
+        })
     };
-    let swap = |control: Control| {
-        while !scoreboard.is_closed() {
-            score.improve(&mut swaps, SWAP_PATIENCE / 64, &control)?;
-            control.pace(*TURN.end());
-        }
-        Ok(())
+    let swap = |_| {
+        scoreboard
+            .judge(|| score.improve(&mut swaps, SWAP_PATIENCE / 64, &run.control).map(|()| Turn::Worked(0)))
     };
-    let cadical = |control| formula::run(scoreboard, &options.clone().solver(Solver::SAT).control(control));
     let mut members = vec![
-        Member { name: "backtrack", share: Share::Turns { handicap: 1 }, run: Box::new(backtrack) },
-        Member { name: "swaps", share: Share::Background, run: Box::new(swap) },
+        Member { name: "backtrack", share: Share::Complete((1, 1)), worker: Box::new(backtrack) },
+        Member { name: "swaps", share: Share::Background, worker: Box::new(swap) },
     ];
-    if matches!(options.method, Method::Auto) {
-        members.push(Member { name: "cadical", share: Share::Background, run: Box::new(cadical) });
+    if matches!(options.method, Method::Auto) && run.threads > 1 {
+        let scoreboard = scoreboard.by(Solver::SAT.name());
+        let mut sat = optimize::sat(
+            scoreboard.clone(),
+            options.clone().solver(Solver::SAT).control(run.control.clone()),
+        )?;
+        let worker = Box::new(move |budget| scoreboard.judge(|| sat.step(budget)));
+        members.push(Member { name: Solver::SAT.name(), share: Share::Background, worker });
     }
-    portfolio::run(members, run.threads, &run.control)
+    scheduler::run(members, run.threads, &run.control)
 }
 
 /// Calls `each` with every placement of `queens`, which must be the most that fit.

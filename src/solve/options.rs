@@ -45,6 +45,18 @@ registry! {
     }
 }
 
+registry! {
+    /// How a SAT solver closes in on the optimum.
+    pub enum Strategy, called "strategy" {
+        /// Asks for ever better solutions.
+        Descent = "descent",
+        /// Raises the bound by asking for a solution just above it.
+        Ascent = "ascent",
+        /// Raises the bound by unsatisfiable cores.
+        Cores = "cores",
+    }
+}
+
 impl Solver {
     /// The SAT solver that is used where none is named.
     pub(crate) const SAT: Self = if cfg!(feature = "cadical") { Self::Cadical } else { Self::Varisat };
@@ -91,6 +103,9 @@ pub struct Options {
     pub(crate) threads: Option<usize>,
     pub(crate) time_limit: Option<Duration>,
     pub(crate) control: Control,
+    pub(crate) gap: Option<f64>,
+    pub(crate) hint: Arc<[(String, Vec<i64>, i64)]>,
+    pub(crate) strategy: Option<Strategy>,
     pub(crate) lex_first: bool,
     pub(crate) up_to_symmetry: bool,
     pub(crate) shard: Option<Shard>,
@@ -113,6 +128,9 @@ impl Options {
             threads: None,
             time_limit: None,
             control: Control::new(),
+            gap: None,
+            hint: Arc::default(),
+            strategy: None,
             lex_first: false,
             up_to_symmetry: false,
             shard: None,
@@ -170,6 +188,27 @@ impl Options {
     #[must_use]
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
+    }
+
+    /// Has [`solve`](fn@crate::solve) stop once the bound is within this share of the best objective. The outcome
+    /// is then [`Outcome::Solved`](crate::Outcome::Solved), with its [bound](crate::Answer::bound).
+    #[must_use]
+    pub fn gap(self, gap: f64) -> Self {
+        Self { gap: Some(gap), ..self }
+    }
+
+    /// Values to start from, each with its variable's name and index, as [`Solution::values`] gives them. They may
+    /// be partial or no longer valid, and a variable that the model lacks is passed over.
+    #[must_use]
+    pub fn hint(self, values: impl IntoIterator<Item = (String, Vec<i64>, i64)>) -> Self {
+        Self { hint: values.into_iter().collect(), ..self }
+    }
+
+    /// Has a SAT solver optimise in this one way, where it would share its work among several. `Auto` then uses a
+    /// SAT solver.
+    #[must_use]
+    pub fn strategy(self, strategy: Strategy) -> Self {
+        Self { strategy: Some(strategy), ..self }
     }
 
     /// Asks [`solve`](crate::solve) for the lexicographically first solution: on a board, the

@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use itertools::Itertools;
 
 use super::method::Method;
-use super::{Options, Solver};
+use super::{Options, Solver, Strategy};
 use crate::backend::SatBackend;
 use crate::check::{Answer, Outcome, Sharding};
 use crate::compile::{Compiled, Recipe, Subject};
@@ -55,9 +55,16 @@ impl Options {
         if let Some(limit) = options.time_limit.take() {
             options.control = options.control.with_time_limit(limit);
         }
+        if self.gap.is_some_and(|gap| !(0.0..=f64::MAX).contains(&gap)) {
+            return Err(Error::input("a gap is a share such as 0.01, and is not negative"));
+        }
+        // Every other task builds on a true optimum.
+        options.gap.take_if(|_| task != Task::Solve);
         let is_board = matches!(subject, Subject::Board(_));
-        let needs_formula =
-            task == Task::Prove || self.encoding != Encoding::new() || is_board && !self.presolve;
+        let needs_formula = task == Task::Prove
+            || self.encoding != Encoding::new()
+            || self.strategy.is_some()
+            || is_board && !self.presolve;
         options.method = match &self.method {
             Method::Auto if self.shard.is_some() && task != Task::Prove => Method::Backtrack,
             Method::Auto if needs_formula => Solver::SAT.into(),
@@ -65,6 +72,13 @@ impl Options {
         };
         if !task.suits(&options.method, is_board) {
             return Err(options.inability(task, is_board));
+        }
+        let is_resumable =
+            matches!(options.method, Method::Sat(backend) if backend.start_resumable.is_some());
+        if let Some(strategy) =
+            self.strategy.filter(|&strategy| strategy != Strategy::Descent && !is_resumable)
+        {
+            return Err(Error::input(format!("only cadical can optimise by the strategy `{strategy}`")));
         }
         if self.shard.is_some()
             && (!matches!(options.method, Method::Backtrack) || self.lex_first || subject.has_objective())

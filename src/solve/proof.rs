@@ -5,7 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
 
 use super::method::Method;
 use super::plan::Prover;
-use super::portfolio::{self, Member, Share};
+use super::scheduler::{self, Entrant};
 use super::{Options, formula, sat, search_proof, unknown_if_stopped};
 use crate::backend::{Reply, SatBackend, Setup, Verdict};
 use crate::check::{Answer, Deletions, Evidence, Outcome, check_proof};
@@ -127,16 +127,18 @@ fn checked_proof(
     clauses: &Clauses,
     options: &Options,
 ) -> Result<(Attempt, Method)> {
-    let share = Share::Turns { handicap: 1 };
-    let sat = |control| Ok((by_sat(backend, clauses, &control)?, options.method.clone()));
-    let mut members = vec![Member { name: backend.name, share, run: Box::new(sat) }];
-    members.extend(model.map(|model| {
-        let search = move |control| {
-            Ok((by_search(model, clauses, &Run { control, ..options.run() })?, Method::Backtrack))
-        };
-        Member { name: "backtrack", share, run: Box::new(search) }
-    }));
-    let (mut attempt, method) = portfolio::run(members, options.run().threads, &options.control)?;
+    let sat = |control: &Control| Ok((by_sat(backend, clauses, control)?, options.method.clone()));
+    let search = model.map(|model| {
+        move |control: &Control| {
+            Ok((
+                by_search(model, clauses, &Run { control: control.clone(), ..options.run() })?,
+                Method::Backtrack,
+            ))
+        }
+    });
+    let entrants = search.iter().map(|search| ("backtrack", search as _)).chain([(backend.name, &sat as _)]);
+    let (mut attempt, method) =
+        scheduler::race(entrants.collect::<Vec<Entrant<'_, _>>>(), options.run().threads, &options.control)?;
     if let Attempt::Proof(proof) = &mut attempt {
         let deletions =
             if matches!(method, Method::Backtrack) { Deletions::Final } else { Deletions::KeepUnits };

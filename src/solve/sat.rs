@@ -6,17 +6,16 @@ use itertools::Itertools;
 
 use super::engine::{Engine, Incremental, rounds_of_cuts};
 use super::{Options, greedy};
-use crate::backend::{Reply, SatBackend, SatSolver, Setup, Verdict};
+use crate::backend::{Reply, Resumable, SatBackend, SatSolver, Setup, Start, Verdict};
 use crate::compile::Compiled;
 use crate::control::Control;
 use crate::encode::{Encoding, Tuning};
 use crate::error::Result;
-use crate::limits;
 use crate::lower::{self, Cnf, Cost, Destination, Lowering};
 use crate::model::{Constraint, Int, Lit, Model, Operand};
 
-pub(super) struct Sat {
-    pub solver: Box<dyn SatSolver>,
+pub(super) struct Sat<S: ?Sized = dyn SatSolver> {
+    pub solver: Box<S>,
     pub lowering: Lowering,
     pub cost: Cost,
     core: Vec<Lit>,
@@ -31,8 +30,64 @@ pub(super) fn fitting<'m>(
     encoding: Encoding,
     control: &Control,
 ) -> Result<Cnf<'m>> {
-    let fits = |size| limits::require_memory((backend.memory)(size)?, "the solver");
+    let fits = |size| control.require_memory((backend.memory)(size)?, "the solver");
     Cnf::bound_for(destination, model, encoding, control, fits)
+}
+
+/// A formula whose size is known, and with it what loading it will take.
+pub(super) struct Counted<'m> {
+    cnf: Cnf<'m>,
+    model: &'m Model,
+    /// A formula that is measured under a shuffle is to have no helpful order laid over it.
+    may_order: bool,
+}
+
+impl<'m> Counted<'m> {
+    /// `model` has the variables of that of `compiled`.
+    pub fn new(
+        backend: &SatBackend,
+        compiled: &Compiled<'_>,
+        model: &'m Model,
+        options: &Options,
+    ) -> Result<Self> {
+        let destination = if compiled.is_as_exported { Destination::File } else { Destination::Solver };
+        let cnf = fitting(backend, destination, model, options.tuned_encoding(), &options.control)?;
+        options.control.note(|| format!("encoded for {}: {cnf}", backend.name));
+        Ok(Self {
+            cnf,
+            model,
+            may_order: options.presolve && !(compiled.is_as_exported && options.seed.is_some()),
+        })
+    }
+
+    pub fn clauses(&self) -> u64 {
+        self.cnf.size.clauses
+    }
+
+    /// For many questions.
+    pub fn load<S: SatSolver + ?Sized>(&self, start: Start<S>, options: &Options) -> Result<Sat<S>> {
+        self.load_with(start, Setup { is_incremental: true, ..Setup::default() }, options)
+    }
+
+    /// For finding one solution.
+    pub fn load_for_one<S: SatSolver + ?Sized>(&self, start: Start<S>, options: &Options) -> Result<Sat<S>> {
+        let greedy = if self.may_order { greedy::order(self.model, options.run().seed)? } else { Vec::new() };
+        self.load_with(start, Setup { greedy, ..Setup::default() }, options)
+    }
+
+    fn load_with<S: SatSolver + ?Sized>(
+        &self,
+        start: Start<S>,
+        setup: Setup,
+        options: &Options,
+    ) -> Result<Sat<S>> {
+        let is_contrary = options.encoding.tuning == Tuning::Compact && setup.greedy.is_empty();
+        let setup = Setup { own: self.cnf.layout.variables(), size: self.cnf.size, is_contrary, ..setup };
+        let mut solver = start(setup, &options.control)?;
+        let lowering = self.cnf.write(&mut &mut *solver, &options.control)?;
+        let cost = Cost::new(self.model.objective(), &lowering)?;
+        Ok(Sat { solver, lowering, cost, core: Vec::new(), equalities: HashMap::new() })
+    }
 }
 
 impl Sat {
@@ -43,43 +98,11 @@ impl Sat {
         model: &Model,
         options: &Options,
     ) -> Result<Self> {
-        Self::load(backend, compiled, model, Setup { is_incremental: true, ..Setup::default() }, options)
-    }
-
-    /// For finding one solution.
-    pub fn for_one(backend: &SatBackend, compiled: &Compiled<'_>, options: &Options) -> Result<Self> {
-        // A formula that is measured under a shuffle is to have no helpful order laid over it.
-        let is_shuffled = compiled.is_as_exported && options.seed.is_some();
-        let greedy = if options.presolve && !is_shuffled {
-            greedy::order(compiled.model(), options.run().seed)?
-        } else {
-            Vec::new()
-        };
-        Self::load(backend, compiled, compiled.model(), Setup { greedy, ..Setup::default() }, options)
-    }
-
-    fn load(
-        backend: &SatBackend,
-        compiled: &Compiled<'_>,
-        model: &Model,
-        setup: Setup,
-        options: &Options,
-    ) -> Result<Self> {
-        let destination = if compiled.is_as_exported { Destination::File } else { Destination::Solver };
-        let cnf = fitting(backend, destination, model, options.tuned_encoding(), &options.control)?;
-        options.control.note(|| format!("encoded for {}: {cnf}", backend.name));
-        let is_contrary = options.encoding.tuning == Tuning::Compact && setup.greedy.is_empty();
-        let mut solver = (backend.start)(
-            Setup { own: cnf.layout.variables(), size: cnf.size, is_contrary, ..setup },
-            &options.control,
-        )?;
-        let lowering = cnf.write(&mut &mut *solver, &options.control)?;
-        let cost = Cost::new(model.objective(), &lowering)?;
-        Ok(Self { solver, lowering, cost, core: Vec::new(), equalities: HashMap::new() })
+        Counted::new(backend, compiled, model, options)?.load(backend.start, options)
     }
 }
 
-impl Engine for Sat {
+impl<S: SatSolver + ?Sized> Engine for Sat<S> {
     fn fresh(&mut self) -> Result<Lit> {
         Ok(self.solver.fresh())
     }
@@ -89,7 +112,7 @@ impl Engine for Sat {
     }
 
     fn limit_cost(&mut self, bound: i64, when: Option<Lit>) -> Result<()> {
-        self.cost.require_at_most(&mut self.lowering, &mut *self.solver, bound, when)
+        self.cost.require_at_most(&mut self.lowering, &mut &mut *self.solver, bound, when)
     }
 
     fn least_cost(&self) -> i64 {
@@ -125,7 +148,7 @@ impl Engine for Sat {
     }
 }
 
-impl Incremental for Sat {
+impl Incremental for Sat<Resumable> {
     fn work(&self) -> u64 {
         self.solver.work()
     }
@@ -134,7 +157,7 @@ impl Incremental for Sat {
         self.lowering.fixing(variable, value)
     }
 
-    fn as_sat(&mut self) -> Option<&mut Sat> {
+    fn as_sat(&mut self) -> Option<&mut Self> {
         Some(self)
     }
 }

@@ -1,6 +1,6 @@
 //! The constants by which `auto` chooses among methods and shares the time between them.
 //!
-//! Work is in the units of [`Control::pace`](crate::control::Control::pace): about a microsecond.
+//! A unit of work is about a microsecond, but is counted rather than timed.
 
 use std::time::Duration;
 
@@ -30,12 +30,11 @@ pub(super) const BACKGROUND_HEAD_START: Duration = Duration::from_millis(100);
 /// which rests this many times as long as it works.
 pub(super) const BACKGROUND_REST: u32 = 15;
 /// The least and the most work of one turn. Turns grow, since each switch empties the caches.
-pub(super) const TURN: std::ops::RangeInclusive<u64> = 4_000..=100_000;
-/// The work of the solver with the compact encoding counts this many times.
-pub(super) const COMPACT_HANDICAP: u64 = 2;
-/// And that of local search, which gives up after so much work.
-pub(super) const LOCAL_SEARCH_HANDICAP: u64 = 2;
-pub(super) const LOCAL_SEARCH_WORK: u64 = 600_000;
+pub(super) const TURN: std::ops::RangeInclusive<u64> = 2_000..=50_000;
+/// Once no complete solver is left, a heuristic goes on for at least this much work without a gain.
+pub(super) const LAST_CHANCE: u64 = 2_000_000;
+/// The work of decomposing and simplifying, for each mention of a variable.
+pub(super) const COMPILING_WORK: u64 = 1;
 /// A model of Booleans whose constraints mention more variables than this gets one SAT solver only.
 pub(super) const SECOND_FORMULA_MENTIONS: u64 = 500_000;
 

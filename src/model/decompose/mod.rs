@@ -7,7 +7,7 @@ mod tests;
 
 use std::sync::Arc;
 
-use super::{Builder, Constraint, Definition, Function, Model};
+use super::{Builder, Constraint, Definition, Function, Global, Model};
 use crate::control::Control;
 use crate::error::Result;
 
@@ -31,17 +31,42 @@ impl Default for Takes {
 }
 
 impl Model {
-    /// Whether it has nothing that would be decomposed.
-    pub(crate) fn suits(&self, takes: Takes) -> bool {
+    /// Its global constraints and its definitions.
+    pub(crate) fn wholes(&self) -> impl Iterator<Item = Constraint<'_>> {
         let globals = self.stored.globals.iter().map(Constraint::Global);
-        globals
-            .chain(self.stored.definitions.iter().map(Constraint::Defined))
-            .all(|whole| takes.includes(whole))
+        globals.chain(self.stored.definitions.iter().map(Constraint::Defined))
+    }
+
+    /// About how many mentions of variables it has once it is decomposed.
+    pub(crate) fn decomposed_size(&self, takes: Takes) -> Result<u64> {
+        let size = |whole| {
+            let mut widths = Vec::new();
+            Constraint::for_each_argument(whole, &mut |sum| {
+                widths.push(sum.bounds(&self.variables).map_or(0, |(min, max)| max.abs_diff(min)))
+            });
+            let count = widths.len() as u64;
+            match whole {
+                Constraint::Defined(definition)
+                    if let Function::Lookup { items, .. } = &*definition.function =>
+                {
+                    items.len() as u64
+                }
+                Constraint::Global(Global::Table(table)) => table.rows.len() as u64 * count,
+                Constraint::Global(Global::Regular(regular)) => {
+                    regular.automaton.transitions.len() as u64 * count
+                }
+                // The others go value by value, or pair by pair.
+                Constraint::Global(_) => widths.into_iter().map(|width| width.min(count)).sum(),
+                _ => count,
+            }
+        };
+        Ok(self.mentions()?
+            + 8 * self.wholes().filter(|&whole| !takes.includes(whole)).map(size).sum::<u64>())
     }
 
     /// A model with the same solutions and only what is taken, unless this is one. New variables come after these.
     pub(crate) fn decomposed(&self, takes: Takes, control: &Control) -> Result<Option<Self>> {
-        if self.suits(takes) {
+        if self.wholes().all(|whole| takes.includes(whole)) {
             return Ok(None);
         }
         let mut builder = Builder::new(Default::default(), control);

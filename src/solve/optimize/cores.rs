@@ -5,12 +5,11 @@
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
-use super::{Context, Outcome};
+use super::{Context, Outcome, Sat};
 use crate::encode::{Ladder, Node};
 use crate::error::Result;
 use crate::model::{Bit, Lit};
 use crate::solve::engine::Engine;
-use crate::solve::sat::Sat;
 use crate::solve::tuning::{MOST_CONFLICTS, PATIENCE, PROBE_CONFLICTS, SHRINK_CONFLICTS};
 
 /// The cost of any solution is `floor`, plus what the penalties and the pending cores add.

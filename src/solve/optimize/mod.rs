@@ -11,24 +11,25 @@ mod tests;
 use super::Options;
 use super::engine::{Engine, Incremental};
 use super::lazy::Lazy;
-use super::method::Method;
-use super::sat::Sat;
+use super::sat::Counted;
+use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
-use super::tuning::{CORE_ADDENDS, CORES_LEAD};
-use crate::backend::{Reply, SatBackend};
+use super::tuning::{CLAUSES_PER_WORK, CORE_ADDENDS, CORES_LEAD, PROBE_CONFLICTS};
+use crate::backend::{Reply, Resumable, SatBackend};
 use crate::encode::Tuning;
 use crate::error::{Error, Result};
-use crate::model::{Lit, Model};
+use crate::model::Lit;
 use cores::Cores;
 use neighbourhood::Neighbourhoods;
 use probe::{Ascent, Descent};
 use reencode::Reencoding;
 use schedule::{Schedule, Strategy};
 
+type Sat = super::sat::Sat<Resumable>;
+
 /// What a strategy works with.
 struct Context<'c> {
-    scoreboard: &'c Scoreboard<'c>,
-    author: &'c Method,
+    scoreboard: Scoreboard<'c>,
     /// The engine allows no solution that costs more than this.
     ceiling: i64,
     /// Whether a solution or a bound of its own has been news since this was last cleared.
@@ -45,15 +46,9 @@ enum Outcome {
 }
 
 impl<'c> Context<'c> {
-    fn new(scoreboard: &'c Scoreboard<'c>, options: &'c Options, engine: &dyn Engine) -> Self {
-        scoreboard.raise(engine.least_cost(), &options.method);
-        Self {
-            scoreboard,
-            author: &options.method,
-            ceiling: i64::MAX,
-            has_gained: false,
-            has_given_up: false,
-        }
+    fn new(scoreboard: Scoreboard<'c>, engine: &dyn Engine) -> Self {
+        scoreboard.raise(engine.least_cost());
+        Self { scoreboard, ceiling: i64::MAX, has_gained: false, has_given_up: false }
     }
 
     fn is_done(&self) -> bool {
@@ -63,12 +58,12 @@ impl<'c> Context<'c> {
     fn ask(&mut self, engine: &mut dyn Engine, assumptions: &[Lit], conflicts: u32) -> Result<Outcome> {
         Ok(match engine.solve_within(assumptions, Some(conflicts))? {
             Some(Reply::Solved(assignment)) => {
-                self.has_gained |= self.scoreboard.offer(assignment, self.author)?;
+                self.has_gained |= self.scoreboard.offer(assignment)?;
                 Outcome::Found
             }
             Some(Reply::Infeasible) => {
                 if engine.core().is_empty() {
-                    self.scoreboard.exhaust(self.author);
+                    self.scoreboard.exhaust();
                 }
                 Outcome::Refuted
             }
@@ -82,7 +77,7 @@ impl<'c> Context<'c> {
     }
 
     fn raise(&mut self, bound: i64) {
-        self.has_gained |= self.scoreboard.raise(bound, self.author);
+        self.has_gained |= self.scoreboard.raise(bound);
     }
 
     /// Rules out all but better solutions. As a fact, rather than an assumption, that lets the solver simplify.
@@ -97,7 +92,7 @@ impl<'c> Context<'c> {
 
 /// For a solver that keeps no budgets: asks for ever better solutions until there is none.
 pub(super) fn descend(scoreboard: &Scoreboard<'_>, engine: &mut dyn Engine, options: &Options) -> Result<()> {
-    let (mut context, mut descent) = (Context::new(scoreboard, options, engine), Descent::cautious());
+    let (mut context, mut descent) = (Context::new(scoreboard.clone(), engine), Descent::cautious());
     while !context.is_done() {
         options.control.proceed()?;
         descent.step(engine, &mut context)?;
@@ -105,44 +100,54 @@ pub(super) fn descend(scoreboard: &Scoreboard<'_>, engine: &mut dyn Engine, opti
     Ok(())
 }
 
-/// One solver serves every strategy, so each gains from what the others have learned.
-///
-/// It starts on a small formula, and again on a stronger one when the bounds have narrowed the integers enough.
-pub(super) fn sat(scoreboard: &Scoreboard<'_>, backend: &SatBackend, options: &Options) -> Result<()> {
-    let may_reencode =
-        !scoreboard.compiled.is_as_exported && options.presolve && options.encoding.tuning == Tuning::Cadical;
+/// The default SAT solver as a worker. It pays for loading its formula before it does so.
+pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
+    let (backend, compiled, model) = (SatBackend::DEFAULT, scoreboard.compiled, scoreboard.model());
+    let start =
+        backend.start_resumable.ok_or_else(|| Error::input(format!("{} cannot take turns", backend.name)))?;
+    // It opens on a small formula, and starts again on a stronger one when the bounds have narrowed the integers.
+    let may_reencode = model.objective().is_some()
+        && !compiled.is_as_exported
+        && options.presolve
+        && options.encoding.tuning == Tuning::Cadical;
     let mut opening = options.clone();
     if may_reencode {
         opening.encoding.tuning = Tuning::Opening;
     }
-    let start = |model: &Model, stage| {
-        Ok::<_, Error>(Search::new(
-            Sat::new(backend, scoreboard.compiled, model, stage)?,
-            scoreboard,
-            options,
-        ))
-    };
-    let (mut search, mut reencoding) =
-        (start(scoreboard.model(), &opening)?, Reencoding::new(scoreboard.model())?);
-    while !search.context.is_done() {
-        search.step()?;
-        if may_reencode && let Some(narrowed) = reencoding.consider(&search.engine, scoreboard, options)? {
-            // The old solver's memory is needed first.
-            drop(search);
-            search = start(&narrowed, options)?;
-        }
-    }
-    Ok(())
+    let (mut counted, mut loaded, mut conflicts) = (None, None, 0);
+    let mut reencoding = may_reencode.then(|| Reencoding::new(model)).transpose()?;
+    Ok(Box::new(move |budget| {
+        let search: &mut Search<'c, Sat> = match (&mut loaded, counted.take()) {
+            (Some(search), _) => search,
+            (None, None) => {
+                let formula: &mut Counted<'c> =
+                    counted.insert(Counted::new(backend, compiled, model, &opening)?);
+                return Ok(Turn::Worked(formula.clauses() / CLAUSES_PER_WORK));
+            }
+            (empty, Some(counted)) => {
+                let load = if model.objective().is_some() { Counted::load } else { Counted::load_for_one };
+                empty.insert(Search::new(load(&counted, start, &opening)?, scoreboard.clone(), &options))
+            }
+        };
+        let turn = search.turn(budget, &mut conflicts)?;
+        let narrowed = reencoding
+            .as_mut()
+            .map_or(Ok(None), |reencoding| reencoding.consider(&search.engine, &scoreboard, &options))?;
+        let Some(narrowed) = narrowed else { return Ok(Turn::Worked(turn)) };
+        // The old solver's memory is needed first.
+        loaded = None;
+        let sat = Counted::new(backend, compiled, &narrowed, &options)?.load(start, &options)?;
+        Ok(Turn::Worked(turn + loaded.insert(Search::new(sat, scoreboard.clone(), &options)).engine.work()))
+    }))
 }
 
-pub(super) fn lcg(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
-    let mut search = Search::new(Lazy::new(scoreboard.model(), options)?, scoreboard, options);
-    while !search.context.is_done() {
-        search.step()?;
-    }
-    Ok(())
+pub(super) fn lcg<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
+    let (mut search, mut conflicts) =
+        (Search::new(Lazy::new(scoreboard.model(), &options)?, scoreboard, &options), 0);
+    Ok(Box::new(move |budget| search.turn(budget, &mut conflicts).map(Turn::Worked)))
 }
 
+/// One solver serves every strategy, so each gains from what the others have learned.
 struct Search<'c, E> {
     engine: E,
     context: Context<'c>,
@@ -158,12 +163,12 @@ struct Search<'c, E> {
 }
 
 impl<'c, E: Incremental> Search<'c, E> {
-    fn new(mut engine: E, scoreboard: &'c Scoreboard<'c>, options: &'c Options) -> Self {
+    fn new(mut engine: E, scoreboard: Scoreboard<'c>, options: &Options) -> Self {
         let is_second = options.encoding.tuning == Tuning::Compact;
         let has_cores = engine.as_sat().is_some_and(|sat| sat.cost.addends() >= CORE_ADDENDS);
         Self {
-            context: Context::new(scoreboard, options, &engine),
-            schedule: Schedule::new(has_cores, is_second),
+            context: Context::new(scoreboard.clone(), &engine),
+            schedule: Schedule::new(has_cores, is_second, options.strategy),
             descent: Descent::bold(),
             ascent: Ascent::default(),
             cores: None,
@@ -175,6 +180,22 @@ impl<'c, E: Incremental> Search<'c, E> {
             guide: None,
             engine,
         }
+    }
+
+    /// Returns the work that it took.
+    fn turn(&mut self, budget: u64, conflicts: &mut u32) -> Result<u64> {
+        let before = self.engine.work();
+        while !self.context.is_done() && self.engine.work() - before < budget {
+            if self.context.scoreboard.model().objective().is_some() {
+                self.step()?;
+                continue;
+            }
+            // CaDiCaL starts its cycles of modes and phases afresh at each call, so the calls grow.
+            let more = (*conflicts / 3).max(PROBE_CONFLICTS / 4);
+            *conflicts = conflicts.saturating_add(more);
+            self.context.ask(&mut self.engine, &[], more)?;
+        }
+        Ok(self.engine.work() - before)
     }
 
     /// Gives one strategy a turn.

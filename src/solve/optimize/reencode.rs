@@ -1,11 +1,11 @@
 //! When to give up a formula, and all that was learned on it, for one with narrower integers.
 
+use super::Sat;
 use crate::error::Result;
 use crate::lower::Mix;
 use crate::model::Model;
 use crate::simplify;
 use crate::solve::Options;
-use crate::solve::sat::Sat;
 use crate::solve::scoreboard::Scoreboard;
 use crate::solve::tuning::CLAUSES_PER_WORK;
 

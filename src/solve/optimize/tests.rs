@@ -1,9 +1,8 @@
 //! Each strategy by itself against brute force. Together they close a small model before most get a turn.
 
 use super::*;
-use crate::backend::cadical;
 use crate::check::Outcome;
-use crate::model::random;
+use crate::model::{Model, random};
 use crate::simplify;
 use crate::solve::Solver;
 
@@ -18,7 +17,7 @@ fn assert_closes(close: impl for<'c> Fn(&'c Scoreboard<'c>, &'c Options) -> Resu
         let compiled = options.compile_for_one((&model).into()).unwrap();
         let scoreboard = Scoreboard::new(&compiled, &options).unwrap();
         close(&scoreboard, &options).unwrap();
-        match scoreboard.into_answer().outcome {
+        match scoreboard.answer(Ok(())).unwrap().outcome {
             Outcome::Optimal(best) => assert_eq!(best.objective(), optimum, "seed {seed}"),
             outcome => assert!(matches!(outcome, Outcome::Infeasible) && optimum.is_none(), "seed {seed}"),
         }
@@ -26,7 +25,12 @@ fn assert_closes(close: impl for<'c> Fn(&'c Scoreboard<'c>, &'c Options) -> Resu
 }
 
 fn start<'c>(model: &Model, scoreboard: &'c Scoreboard<'c>, options: &'c Options) -> Result<Search<'c, Sat>> {
-    Ok(Search::new(Sat::new(&cadical::BACKEND, scoreboard.compiled, model, options)?, scoreboard, options))
+    let counted = Counted::new(SatBackend::DEFAULT, scoreboard.compiled, model, options)?;
+    Ok(Search::new(
+        counted.load(SatBackend::DEFAULT.start_resumable.unwrap(), options)?,
+        scoreboard.clone(),
+        options,
+    ))
 }
 
 fn assert_closed_by(strategies: &[Strategy]) {
