@@ -55,10 +55,8 @@ pub enum Hint {
     CountFromZero,
     /// Take a list as each column's row.
     ByColumn,
-    /// Take `X` in a grid as a queen.
-    XIsQueen,
-    /// Take `X` in a grid as a blocked square.
-    XIsBlocked,
+    /// Say what `X` is in a grid.
+    XMeans,
     /// Use only the first few of a list of diagonals.
     FirstDiagonals,
     /// Read the file as a list of pins.
@@ -83,7 +81,7 @@ pub enum Hint {
     Solver(&'static str),
 }
 
-/// A remark that is no error, such as how a file that could mean two things was read.
+/// A remark that is no error, such as that a line of a file was taken as its title.
 #[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Note {

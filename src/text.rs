@@ -2,11 +2,12 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::ops::{Index, RangeFrom};
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
+use flate2::bufread::MultiGzDecoder;
 
 use crate::error::{Error, Result};
 use crate::limits;
@@ -20,16 +21,20 @@ pub(crate) fn is_stdin(path: &Path) -> bool {
     path == Path::new("-")
 }
 
-/// The text of a file, or of standard input for `-`. Errors name the file.
+/// The bytes of a file, unpacked if its name ends in `.gz`, or of standard input for `-`.
+pub(crate) fn open(path: &Path) -> Result<Box<dyn BufRead>> {
+    if is_stdin(path) {
+        return Ok(Box::new(io::stdin().lock()));
+    }
+    let file = BufReader::new(File::open(path).map_err(|cause| Error::unreadable(path, cause))?);
+    let is_packed = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"));
+    Ok(if is_packed { Box::new(BufReader::new(MultiGzDecoder::new(file))) } else { Box::new(file) })
+}
+
+/// The text of what [`open`] gives. Errors name the file.
 pub(crate) fn load(path: &Path) -> Result<String> {
-    let bytes = if is_stdin(path) {
-        read_whole(io::stdin().lock(), 0)
-    } else {
-        let file = File::open(path).map_err(|cause| Error::unreadable(path, cause))?;
-        let size = file.metadata().map_or(0, |metadata| metadata.len());
-        read_whole(file, size)
-    };
-    bytes.and_then(decode).map_err(|error| error.within(name_of(path)))
+    let size = path.metadata().map_or(0, |metadata| metadata.len());
+    read_whole(open(path)?, size).and_then(decode).map_err(|error| error.within(name_of(path)))
 }
 
 /// Reads to the end or to the limit, since a pipe may never end.
@@ -50,23 +55,24 @@ fn read_whole(source: impl Read, expected: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// The text of `bytes`, with LF line ends.
+/// The text of `bytes`, with LF line ends. It is UTF-8, unless a byte-order mark says UTF-16.
 pub(crate) fn decode(bytes: Vec<u8>) -> Result<String> {
-    // encoding_rs follows a byte-order mark. Without one, no detector keeps these forms: chardetng
-    // knows no UTF-16, and takes many a Windows-1252 grid of `·` for Cyrillic or Chinese.
-    let unmarked = match memchr::memchr_iter(0, &bytes[..bytes.len().min(64)]).nth(1) {
-        Some(zero) => [UTF_16BE, UTF_16LE][zero % 2],
-        None if Encoding::utf8_valid_up_to(&bytes) == bytes.len() => UTF_8,
-        None => WINDOWS_1252,
-    };
-    let (text, _, is_malformed) = unmarked.decode(&bytes);
+    let (text, _, is_malformed) = UTF_8.decode(&bytes);
     let holds = |byte| memchr::memchr(byte, text.as_bytes()).is_some();
-    let has_returns = holds(b'\r');
     if is_malformed || holds(0) {
-        return Err(Error::input("it is not text; unpack it, or save it as CSV or UTF-8 text"));
+        let line = 1 + text
+            .split(['\0', char::REPLACEMENT_CHARACTER])
+            .take(1)
+            .flat_map(|good| good.matches('\n'))
+            .count();
+        return Err(Error::input(format!(
+            "line {line}: this is not text in UTF-8; save it as that, or as \"CSV UTF-8\""
+        )));
     }
+    let has_returns = holds(b'\r');
     Ok(match text {
-        text if has_returns => text.replace("\r\n", "\n").replace('\r', "\n"),
+        // Python's csv module writes the first of these on Windows.
+        text if has_returns => text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n"),
         Cow::Borrowed(text) if text.len() == bytes.len() => String::from_utf8(bytes).map_err(Error::input)?,
         text => text.into_owned(),
     })
@@ -119,14 +125,12 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let utf16 = |text: &str, order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect();
-        let files: [Vec<u8>; 7] = [
+        let files: [Vec<u8>; 5] = [
             "· Q\nQ ·\n".into(),
             "\u{feff}· Q\r\nQ ·\r\n".into(),
-            b"\xb7 Q\rQ \xb7\r".into(),
+            "· Q\rQ ·\r".into(),
             utf16("\u{feff}· Q\r\nQ ·\r\n", u16::to_le_bytes),
             utf16("\u{feff}· Q\nQ ·\n", u16::to_be_bytes),
-            utf16("· Q\nQ ·\n", u16::to_le_bytes),
-            utf16("· Q\nQ ·\n", u16::to_be_bytes),
         ];
         for bytes in files {
             assert_eq!(decode(bytes).unwrap(), "· Q\nQ ·\n");
@@ -139,8 +143,8 @@ mod tests {
     }
 
     #[test]
-    fn binary_data_is_refused() {
-        for bytes in [&b"PK\x03\x04\x14\0\0\0"[..], b"\x1f\x8b\x08\0\0\0\0\0", b"n = 8\npins = [\0]"] {
+    fn other_bytes_are_refused() {
+        for bytes in [&b"PK\x03\x04\x14\0\0\0"[..], b"\x1f\x8b\x08\0\0\0\0\0", b"n\0=\08\0", b"Jos\xe9"] {
             assert!(decode(bytes.into()).unwrap_err().to_string().contains("not text"));
         }
     }

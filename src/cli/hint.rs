@@ -18,8 +18,7 @@ fn flag(hint: &Hint) -> Option<String> {
     Some(match hint {
         Hint::CountFromZero => "--base 0".into(),
         Hint::ByColumn => "--by column".into(),
-        Hint::XIsQueen => "--x-means queen".into(),
-        Hint::XIsBlocked => "--x-means blocked".into(),
+        Hint::XMeans => "--x-means queen or --x-means blocked".into(),
         Hint::FirstDiagonals => "--diagonals D".into(),
         Hint::AsPins => "--pins".into(),
         Hint::AsBlocked => "--blocks".into(),

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use itertools::Itertools;
 use queenc::{
-    Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Problem, Program, Reader, Result,
-    XMeans,
+    Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Note, Problem, Program, Reader,
+    Result, XMeans,
 };
 
 use super::args::named;
@@ -49,10 +49,10 @@ pub(super) struct ProblemArgs {
     /// Place as many queens as fit, instead of exactly n
     #[arg(long)]
     pub maximize: bool,
-    /// Set a model's parameter: n=8, or region=@FILE for a grid
+    /// Set a model's parameter: n=8, dist=@FILE, or hours=@FILE:COLUMN
     #[arg(short = 'D', long, value_name = "NAME=VALUE")]
     define: Vec<String>,
-    /// Read a model's parameters from TOML, JSON, .dzn or .param
+    /// Read a model's parameters from TOML, JSON, .dzn, the columns of a CSV, TSPLIB or a job shop
     #[arg(short, long, value_name = "FILE")]
     data: Vec<PathBuf>,
 }
@@ -70,15 +70,13 @@ impl ProblemArgs {
             .x_means(self.x_means)
             .diagonals(self.diagonals);
         let result = read(&mut reader);
-        for remark in reader.take_notes() {
-            note(format!("note: {}", advised(&remark, remark.hint.as_ref())));
-        }
+        print_notes(reader.take_notes());
         result
     }
 
     /// Every file that loading `problem` may read.
     pub fn files<'a>(&'a self, problem: &'a Path) -> Vec<&'a Path> {
-        let grids = self.define.iter().filter_map(|define| Some(Path::new(define.split_once("=@")?.1)));
+        let grids = self.define.iter().filter_map(|define| Some(from_file(define)?.1));
         let listed = self.pins.iter().chain(&self.blocks).chain(&self.data).map(PathBuf::as_path);
         listed.chain(grids).chain([problem]).collect()
     }
@@ -149,8 +147,7 @@ impl ProblemArgs {
             return Err(bad_input("standard input can be read only once"));
         }
         let word = problem.to_string_lossy();
-        let is_shadowed = YIELDING_MODELS.contains(&&*word) && problem.is_file();
-        if !is_shadowed && let Some(program) = Program::builtin(&word) {
+        if let Some(program) = Program::builtin(&word) {
             return Ok(Some(program));
         }
         if word != "-" && !is_size(&word) && !problem.exists() {
@@ -167,10 +164,17 @@ impl ProblemArgs {
             return Err(bad_input("--maximize is for boards; a model states its own objective"));
         }
         let mut data = Data::default();
-        self.read(|reader| {
-            self.data.iter().try_for_each(|file| reader.load(&mut data, program, Input::file(file)))?;
-            self.define.iter().try_for_each(|define| reader.define(&mut data, program, define))
-        })?;
+        for file in &self.data {
+            print_notes(data.load(program, Input::file(file))?);
+        }
+        for definition in &self.define {
+            match from_file(definition) {
+                Some((name, file, part)) => {
+                    print_notes(data.load_value(program, name, part, Input::file(file))?)
+                }
+                None => _ = data.define(definition)?,
+            }
+        }
         for name in self.defined().duplicates() {
             note(format!("note: -D gives `{name}` more than once, and the last value counts"));
         }
@@ -241,8 +245,21 @@ impl ProblemArgs {
     }
 }
 
-/// Release 0.1.0 read a file of one of these names, so such a file comes before the built-in model.
-const YIELDING_MODELS: [&str; 4] = ["weighted-queens", "knights-tour", "nonogram", "job-shop"];
+/// The name, the file and the part of it in `NAME=@FILE` or `NAME=@FILE:PART`.
+fn from_file(definition: &str) -> Option<(&str, &Path, Option<&str>)> {
+    let (name, value) = definition.split_once('=')?;
+    let file = value.trim().strip_prefix('@')?;
+    let is_there = |file: &str| file == "-" || Path::new(file).exists();
+    let parted =
+        file.match_indices(':').map(|(at, _)| (&file[..at], &file[at + 1..])).find(|(own, _)| is_there(own));
+    let (file, part) =
+        parted.filter(|_| !is_there(file)).map_or((file, None), |(file, part)| (file, Some(part)));
+    Some((name.trim(), Path::new(file), part))
+}
+
+fn print_notes(notes: Vec<Note>) {
+    notes.iter().for_each(|remark| note(format!("note: {}", advised(remark, remark.hint.as_ref()))));
+}
 
 fn is_size(word: &str) -> bool {
     let digits = word.strip_prefix(['-', '+']).unwrap_or(word);

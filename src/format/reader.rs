@@ -3,7 +3,6 @@
 use super::columns;
 use crate::board::{Placement, Problem};
 use crate::error::{Note, Result};
-use crate::lang::{Data, Program};
 use crate::read::SavedAnswer;
 use crate::read::problem::{self, Contents, Context, Purpose, Reading, Role, XMeans};
 use crate::read::{Input, Source, answer};
@@ -11,7 +10,7 @@ use crate::read::{Input, Source, answer};
 /// A file this large is streamed, if it is a plain list of columns.
 const STREAMED_BYTES: u64 = 1 << 20;
 
-/// Reads problems, boards and a model's data, and keeps notes on what it had to settle itself.
+/// Reads problems, boards and answers, and keeps notes on what it passed over.
 ///
 /// ```
 /// use queenc::{Input, Reader};
@@ -48,7 +47,7 @@ impl Reader {
         self
     }
 
-    /// What `X` is in a grid. With `None` the reader settles it, with a note.
+    /// What `X` is in a grid. With `None`, a problem that could mean either is refused.
     #[must_use]
     pub fn x_means(mut self, meaning: impl Into<Option<XMeans>>) -> Self {
         self.reading.x_means = meaning.into();
@@ -103,17 +102,7 @@ impl Reader {
         Source::read(input, &mut self.notes, answer::read)
     }
 
-    /// As [`Data::load`], but where a file could mean two things, the parameters of `program` decide.
-    pub fn load(&mut self, data: &mut Data, program: &Program, input: Input) -> Result<()> {
-        data.load_for(Some(program), input, &mut self.notes)
-    }
-
-    /// As [`Data::define`], but where a file could mean two things, the parameter of `program` decides.
-    pub fn define(&mut self, data: &mut Data, program: &Program, definition: &str) -> Result<()> {
-        data.define_for(Some(program), definition, &mut self.notes)
-    }
-
-    /// What the reader has settled by itself since the last call. Each note names its file.
+    /// The notes since the last call. Each note names its file.
     pub fn take_notes(&mut self) -> Vec<Note> {
         std::mem::take(&mut self.notes)
     }

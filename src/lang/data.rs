@@ -1,7 +1,6 @@
 //! The values of a model's parameters.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
@@ -54,52 +53,38 @@ impl Data {
         self.set(name, Datum::List(rows.into_iter().map(Datum::list).collect()))
     }
 
-    /// Gives a value as `-D` does: `n=8`, `rows=1..4`, `edges={(1, 2), (2, 3)}`, `cost=[3, 1]`, or
-    /// `region=@FILE` for the grid, list or graph in a file.
+    /// Gives a value as it is typed: `n=8`, `rows=1..4`, `edges={(1, 2), (2, 3)}` or `cost=[3, 1.5]`.
     pub fn define(&mut self, definition: &str) -> Result<&mut Self> {
-        self.define_for(None, definition, &mut Vec::new())?;
-        Ok(self)
-    }
-
-    /// Gives the values in a file: TOML, JSON, `.dzn`, `.param`, ASP facts or a DIMACS graph. The
-    /// contents tell which.
-    pub fn load(&mut self, path: impl AsRef<Path>) -> Result<&mut Self> {
-        self.load_for(None, Input::file(path), &mut Vec::new())?;
-        Ok(self)
-    }
-
-    pub(crate) fn define_for(
-        &mut self,
-        program: Option<&Program>,
-        definition: &str,
-        notes: &mut Vec<Note>,
-    ) -> Result<()> {
         let parts = definition.split_once('=').map(|(name, value)| (name.trim(), value.trim()));
         let Some((name, value)) = parts.filter(|(name, _)| !name.is_empty()) else {
             let fix = "write NAME=VALUE, as in n=8";
             return Err(Error::input(format!("{} is not a definition; {fix}", quoted(definition))));
         };
-        let tree = program.map(Program::tree);
-        self.values.extend(match value.strip_prefix('@') {
-            Some(path) => {
-                Source::read(Input::file(path), notes, |source| read::data::one(source, tree, name))?
-            }
-            None => Source::read(Input::text(quoted(name), value), notes, |source| {
-                read::data::typed(source, tree, name)
-            })?,
-        });
-        Ok(())
+        let input = Input::text(quoted(name), value);
+        Ok(self.set(name, Source::read(input, &mut Vec::new(), |source| read::data::typed(source, name))?))
     }
 
-    pub(crate) fn load_for(
+    /// Gives the values in a file that names them, as `-d` does. What `program` declares decides how
+    /// each is read. The notes tell what was passed over.
+    pub fn load(&mut self, program: &Program, input: Input) -> Result<Vec<Note>> {
+        let mut notes = Vec::new();
+        self.values
+            .extend(Source::read(input, &mut notes, |source| read::data::all(source, program.tree()))?);
+        Ok(notes)
+    }
+
+    /// Gives the parameter `name` what a file holds, or only its column or key `part`, as `-D NAME=@FILE:PART` does.
+    pub fn load_value(
         &mut self,
-        program: Option<&Program>,
+        program: &Program,
+        name: &str,
+        part: Option<&str>,
         input: Input,
-        notes: &mut Vec<Note>,
-    ) -> Result<()> {
-        let tree = program.map(Program::tree);
-        self.values.extend(Source::read(input, notes, |source| read::data::all(source, tree))?);
-        Ok(())
+    ) -> Result<Vec<Note>> {
+        let (tree, mut notes) = (program.tree(), Vec::new());
+        self.values
+            .extend(Source::read(input, &mut notes, |source| read::data::one(source, tree, name, part))?);
+        Ok(notes)
     }
 
     fn set(&mut self, name: &str, datum: Datum) -> &mut Self {

@@ -1,15 +1,19 @@
 //! Tells a text's form from its first line of data, past any titles and comments.
 
+use std::borrow::Cow;
+
 use super::line::{is_comment, is_fence, is_prose, is_rule, is_status, stated_size};
+use super::minizinc::assignment;
 use super::source::{Source, head, offset, onwards, push};
-use super::statements::assignment;
 use super::tokens::{name, skip_comments, whole_number};
-use super::value::Entry;
-use super::{facts, json, statements, toml};
+use super::value::{Entry, Value};
+use super::{facts, json, minizinc, toml};
 use crate::error::Result;
 
 /// How many lines of words a solver's output is looked for under. Each look may pass the whole text.
 const TITLES_ABOVE_DIMACS: usize = 4;
+
+const TOML_BYTES: usize = 1 << 18;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Form {
@@ -107,18 +111,45 @@ impl<'a> Document<'a> {
     /// The keys and values of a form that has them.
     pub fn entries(&self, source: &Source) -> Result<Vec<Entry<'a>>> {
         let body = self.body;
-        let (as_toml, as_statements) = (|| toml::entries(source, body), || statements::entries(source, body));
+        let (as_toml, as_statements) = (|| toml::entries(source, body), || minizinc::entries(source, body));
         let mut entries = match self.form {
             Form::Json => json::entries(source, body),
             Form::Facts => facts::entries(source, body),
             // Where both read a text they agree, so the looks only choose which one explains an error.
-            _ if looks_like_statements(body) => as_statements().or_else(|error| as_toml().map_err(|_| error)),
+            // The toml crate builds a tree, so the long lists of a large file are best passed over as statements.
+            _ if looks_like_statements(body) || body.len() > TOML_BYTES => {
+                as_statements().or_else(|error| as_toml().map_err(|_| error))
+            }
             _ => as_toml().or_else(|error| as_statements().map_err(|_| error)),
         }?;
         // MiniZinc adds these to an answer.
         entries.retain(|entry| !["_objective", "_output", "_checker"].contains(&entry.key.as_str()));
         Ok(entries)
     }
+}
+
+impl<'a> Entry<'a> {
+    /// The other `keys` of the file may name its index sets.
+    pub fn value(&self, source: &Source, keys: &[Self]) -> Result<Value<'a>> {
+        self.gathered.clone().map_or_else(|| value(source, self.text, keys), Ok)
+    }
+
+    /// The value as text whose tokens say all of it. Most are written so.
+    pub fn plain(&self, source: &Source) -> Result<Cow<'a, str>> {
+        let is_plain =
+            !(self.is_indexed() || self.text.starts_with(['a', '"', '\'']) || self.text.contains('\\'));
+        Ok(if is_plain {
+            self.text.into()
+        } else {
+            self.value(source, &[])?.spelled_out().into_owned().into()
+        })
+    }
+}
+
+/// The value that is `text`, in any language with keys. Where two of them read it, they agree.
+pub(super) fn value<'a>(source: &Source, text: &'a str, keys: &[Entry<'a>]) -> Result<Value<'a>> {
+    let others = || minizinc::value(source, text, keys).or_else(|error| toml::value(text).ok_or(error));
+    json::value(text, 0).map_or_else(others, Ok)
 }
 
 /// The form with keys that the first line of `text` shows by itself.

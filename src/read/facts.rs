@@ -2,8 +2,8 @@
 
 use itertools::Itertools;
 
+use super::minizinc::assignment;
 use super::source::{Source, head, push, quoted};
-use super::statements::assignment;
 use super::tokens::{bracketed, name, skip_comments};
 use super::value::Entry;
 use crate::error::Result;

@@ -12,7 +12,7 @@ pub struct Input(Origin);
 #[derive(Debug, Clone)]
 enum Origin {
     File(PathBuf),
-    Text { name: String, text: String },
+    Memory { name: String, bytes: Vec<u8> },
 }
 
 impl Input {
@@ -23,14 +23,19 @@ impl Input {
 
     /// Text in memory. Messages call it `name`.
     pub fn text(name: impl Into<String>, text: impl Into<String>) -> Self {
-        Self(Origin::Text { name: name.into(), text: text.into() })
+        Self::bytes(name, text.into())
+    }
+
+    /// The contents of a file, in memory. Messages call it `name`.
+    pub fn bytes(name: impl Into<String>, bytes: impl Into<Vec<u8>>) -> Self {
+        Self(Origin::Memory { name: name.into(), bytes: bytes.into() })
     }
 
     /// What messages call it.
     pub fn name(&self) -> String {
         match &self.0 {
             Origin::File(path) => text::name_of(path),
-            Origin::Text { name, .. } => name.clone(),
+            Origin::Memory { name, .. } => name.clone(),
         }
     }
 
@@ -38,14 +43,14 @@ impl Input {
     pub fn into_string(self) -> Result<String> {
         match self.0 {
             Origin::File(path) => text::load(&path),
-            Origin::Text { name, text } => text::decode(text.into()).map_err(|error| error.within(name)),
+            Origin::Memory { name, bytes } => text::decode(bytes).map_err(|error| error.within(name)),
         }
     }
 
     pub(crate) fn path(&self) -> Option<&Path> {
         match &self.0 {
             Origin::File(path) => Some(path),
-            Origin::Text { .. } => None,
+            Origin::Memory { .. } => None,
         }
     }
 }

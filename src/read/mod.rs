@@ -2,7 +2,7 @@
 //!
 //! Everything that is read is a slice of one [`Source`], so a value is also its place. A
 //! [`document`] is what a text's first lines show it to be. [`problem`] and [`data`] give it a
-//! meaning. Whatever could mean two things is refused, or settled with a note.
+//! meaning. Whatever could mean two things is refused.
 
 // Each group uses only those above it.
 mod input;
@@ -13,9 +13,11 @@ mod line;
 mod tokens;
 mod value;
 
+mod minizinc;
+mod records;
+
 mod facts;
 mod json;
-mod statements;
 mod toml;
 
 mod document;

@@ -166,19 +166,14 @@ pub(super) fn name(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(text.len()))
 }
 
-/// The length of the string that `bytes` start with, in any of TOML's four spellings, if it is closed.
+/// The length of the string that `bytes` start with, if it is closed on its line.
 pub(super) fn string_length(bytes: &[u8]) -> Option<usize> {
     let mark = *bytes.first().filter(|byte| matches!(byte, b'"' | b'\''))?;
-    let marks = if bytes.starts_with(&[mark; 3]) { 3 } else { 1 };
-    let mut at = marks;
-    while !bytes.get(at..)?.starts_with(&bytes[..marks]) || (marks == 3 && bytes.get(at + 3) == Some(&mark)) {
-        at += match bytes.get(at)? {
-            b'\n' if marks == 1 => return None,
-            b'\\' if mark == b'"' => 2,
-            _ => 1,
-        };
+    let mut at = 1;
+    while *bytes.get(at).filter(|&&byte| byte != b'\n')? != mark {
+        at += 1 + usize::from(bytes[at] == b'\\' && mark == b'"');
     }
-    Some(at + marks)
+    Some(at + 1)
 }
 
 /// The length of the bare word that `bytes` start with. It stops short of a comment, or a range's dots.

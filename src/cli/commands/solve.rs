@@ -43,7 +43,7 @@ pub(in crate::cli) struct Solve {
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     limit: Option<u64>,
     /// Keep one solution of each class under the problem's symmetries
-    #[arg(long, visible_alias = "break-symmetry")]
+    #[arg(long)]
     unique: bool,
     /// Find the lexicographically first solution
     #[arg(long, conflicts_with_all = ["all", "limit"])]

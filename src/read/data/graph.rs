@@ -1,23 +1,20 @@
-//! Graphs: DIMACS files, and the line of counts above a list of edges.
-
-use std::collections::BTreeMap;
+//! Graphs in the form of DIMACS.
 
 use itertools::Itertools;
 
-use super::parameter::Parameter;
+use super::parameter::{Kind, Parameter};
 use crate::error::Result;
 use crate::read::document::dimacs_lines;
 use crate::read::source::{Source, push, quoted};
 use crate::read::tokens::whole_number;
-use crate::syntax::{Datum, Tree, Type};
+use crate::syntax::Datum;
 
-/// The edges as the parameter `name` and, where the model takes them, the `vertices`.
-pub(super) fn dimacs(
+/// The edges, and the vertices if the model takes them.
+pub(super) fn read(
     source: &Source,
     body: &str,
-    model: Option<&Tree>,
-    name: &str,
-) -> Result<BTreeMap<String, Datum>> {
+    vertices: Option<&Parameter>,
+) -> Result<(Datum, Option<Datum>)> {
     let numbers = |line: &str, words| line.split_whitespace().skip(words).map(whole_number).collect_tuple();
     let mut lines = dimacs_lines(body);
     let header = lines.next().unwrap_or(body);
@@ -34,50 +31,24 @@ pub(super) fn dimacs(
             }
         }
     }
-    // Public files count an edge once or in both directions, whichever way they list it.
-    let listed = edges.len() as i64;
-    if size != listed && size != 2 * listed && 2 * i128::from(size) != listed.into() {
-        return Err(
-            source.error(header, format_args!("this line counts {size} edges, and the file has {listed}"))
-        );
+    // Some public files list an edge in both directions, and count it once.
+    let listed = edges.len();
+    if size != listed as i64 && size != edges.iter().unique_by(|&&[a, b]| (a.min(b), a.max(b))).count() as i64
+    {
+        let fix = format!("if it is not cut short, write `p edge {order} {listed}`");
+        return Err(source
+            .error(header, format_args!("this line counts {size} edges, and the file has {listed}; {fix}")));
     }
     let isolated = order.saturating_sub(edges.iter().flatten().unique().count() as i64);
-    let mut values =
-        BTreeMap::from([(name.to_owned(), Datum::List(edges.into_iter().map(Datum::list).collect()))]);
-    let all = Datum::Range { from: 1, to: order };
-    match Parameter::named("vertices", model).ty {
-        Some(Type::Integer) => values.extend([("vertices".into(), Datum::Integer(order))]),
-        None if isolated <= 0 => {}
-        None if model.is_some() => {
-            source.note(format_args!("vertices without an edge are left out ({isolated} of {order}), as the model has no parameter `vertices`"), None)
-        }
-        _ => values.extend([("vertices".into(), all)]),
+    if vertices.is_none() && isolated > 0 {
+        source.note(
+            format_args!("{isolated} vertices have no edge, and the model has no parameter `vertices`"),
+            None,
+        );
     }
-    Ok(values)
-}
-
-/// Whether the first of these rows of numbers, which is `line`, counts the vertices and edges of the others.
-pub(super) fn has_counts(
-    source: &Source,
-    line: &str,
-    rows: &[Vec<&str>],
-    parameter: Parameter,
-) -> Result<bool> {
-    let ends = |row: &Vec<&str>| row.iter().take(2).map(|cell| whole_number(cell)).collect_tuple::<(_, _)>();
-    let edges: Option<Vec<[i64; 2]>> =
-        rows.iter().map(|row| ends(row).and_then(|(a, b)| Some([a?, b?]))).collect();
-    let Some(&[[order, size], ref edges @ ..]) = edges.as_deref() else { return Ok(false) };
-    let Some((&least, &greatest)) = edges.iter().flatten().minmax().into_option() else { return Ok(false) };
-    let is_within = least >= 0 && greatest <= order - i64::from(least == 0);
-    if parameter.ty == Some(Type::Table) || rows[0].len() != 2 || size != edges.len() as i64 || !is_within {
-        return Ok(false);
-    }
-    // As an edge it would be a loop, or lead to a vertex beyond all the others.
-    if parameter.ty == Some(Type::Set) && (size >= order || least == 0 || rows[1].len() > 2) {
-        source.note_skipped(&[line], "the numbers of vertices and edges");
-        return Ok(true);
-    }
-    let fix = "if it counts, remove it; if it is an edge, move it down or write the pairs in brackets";
-    Err(source
-        .error(line, format_args!("{} may be an edge, or count the vertices and edges; {fix}", quoted(line))))
+    let all = |vertices: &Parameter| match vertices.kind {
+        Kind::Number => Datum::Integer(order),
+        _ => Datum::Range { from: 1, to: order },
+    };
+    Ok((Datum::List(edges.into_iter().map(Datum::list).collect()), vertices.map(all)))
 }

@@ -1,85 +1,53 @@
-//! Grids of letters or numbers, without the titles, rules, labels and padding around them.
-
-use std::collections::HashSet;
+//! A grid of marks, such as a Sudoku or a puzzle's regions. Only here are digits split and letters numbered.
 
 use itertools::Itertools;
 
-use super::layout::Layout;
-use super::parameter::Parameter;
-use super::{cells, graph};
+use super::number::{is_label, is_number};
+use super::parameter::{Kind, Parameter};
+use super::rows::{self, BYTES_PER_BYTE, Row, without_remark};
 use crate::error::{Error, Result};
 use crate::limits;
-use crate::read::line::{self, column_labels, dimensions, is_prose};
-use crate::read::source::Source;
-use crate::read::tokens::whole_number;
+use crate::read::line::{self, column_labels, dimensions, fields, is_bar, is_prose, symbols};
+use crate::read::source::{Source, quoted};
+use crate::read::tokens::{truth, whole_number};
 use crate::syntax::Datum;
 
-/// What a grid may take for a byte of its text, as slices and then as data.
-const BYTES_PER_BYTE: u64 = 64;
+const BLANKS: [&str; 5] = ["", ".", "_", "-", "·"];
 
-/// The squares of a Sudoku of 9, 16 or 25. One line of so many characters is folded.
-const SUDOKU_CELLS: [usize; 3] = [81, 256, 625];
-
-struct Row<'a> {
-    line: &'a str,
-    cells: Vec<&'a str>,
-}
-
-struct Grid<'s, 'a> {
-    source: &'s Source,
-    layout: Layout,
-    rows: Vec<Row<'a>>,
-}
-
-/// A row for each line. Rows of numbers may differ in length, except in a puzzle.
-pub(super) fn read(source: &Source, text: &str, parameter: Parameter) -> Result<Datum> {
-    limits::require_memory(BYTES_PER_BYTE * text.len() as u64, "reading it")?;
-    let is_wrapping = |line: &str| line.is_empty() || line::is_fence(line) || line.starts_with("sep=");
-    let lines = text.lines().filter(|line| !is_wrapping(line.trim())).map(without_remark);
-    let layout = Layout::of(lines.clone().map(str::trim).filter(|line| !may_be_decoration(line)).collect());
-    let mut grid =
-        Grid { source, layout, rows: lines.map(|line| Row { line, cells: layout.cells(line) }).collect() };
-    grid.drop_decoration();
-    grid.drop_titles();
-    grid.drop_size();
-    grid.drop_padding(parameter.is_square || layout == Layout::Bars);
-    grid.drop_labels();
-    let (rows, width) = (&grid.rows, grid.width());
-    let first = rows.first().ok_or_else(|| Error::input("there is no grid here"))?.line;
-    let is_puzzle = layout == Layout::Touching || parameter.is_square;
-    if let Some(odd) = rows.iter().find(|row| row.cells.len() != width)
-        && (is_puzzle || !rows.iter().all(Row::is_numbers))
-    {
-        let problem = format!("this row has {} cells, and most have {width}", odd.cells.len());
-        return Err(source.error(
-            odd.line,
-            format_args!("{problem}; a blank cell is `.`, and a comment starts with `# `"),
-        ));
+/// Whether `text` is read as marks: for a `grid`, and for a table over a board if it can be nothing else.
+pub(super) fn holds_marks(source: &Source, text: &str, parameter: Parameter) -> Result<bool> {
+    if parameter.kind != Kind::Table || !parameter.is_swept {
+        return Ok(parameter.kind == Kind::Grid);
     }
-    if parameter.is_square && width > 1 && rows.len() > width && rows.len().is_multiple_of(width) {
-        return Err(source.several_boards(rows[width].line));
+    let lines =
+        text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_decoration(line)).collect_vec();
+    let marks = |line: &'_ str| fields(line).map(|field| field.chars().count()).sum::<usize>();
+    let Ok(width) = lines.iter().map(|line| marks(line)).all_equal_value() else { return Ok(false) };
+    let has = |test: fn(char) -> bool| lines.iter().any(|line| line.contains(test));
+    let do_touch = !has(|c| " ,;\t".contains(c));
+    if width < 2 || !(do_touch || lines.iter().all(|line| fields(line).count() == width)) {
+        return Ok(false);
     }
-    let mut rows = grid.rows.into_iter().map(|row| row.cells).collect_vec();
-    let side = width.isqrt();
-    let may_fold = parameter.is_square || (is_puzzle && SUDOKU_CELLS.contains(&width));
-    if may_fold && rows.len() == 1 && side > 1 && side * side == width {
-        source.note(format_args!("its one line of {width} cells is taken as {side} rows"), None);
-        rows = rows[0].chunks(side).map(<[_]>::to_vec).collect();
-    } else if !is_puzzle && graph::has_counts(source, first, &rows, parameter)? {
-        rows.remove(0);
+    let is_square = lines.len() == width || (lines.len() == 1 && parameter.is_square && width > 15);
+    if !has(|c| c.is_ascii_digit()) || has(char::is_alphabetic) {
+        return Ok(!has(|c| c.is_ascii_digit()) && lines.len() > 1);
+    } else if !do_touch || !lines.iter().all(|line| is_number(line) || !line.contains('.')) {
+        return Ok(is_square && has(|c| "._#".contains(c)));
     }
-    cells::numbered(source, &rows, parameter)
-}
-
-/// `line` without the comment that ends it. A `#` without words after it is a cell.
-fn without_remark(line: &str) -> &str {
-    let starts = [" # ", "\t# ", " // ", " % "].iter().filter_map(|mark| line.rfind(mark));
-    let remark = starts.filter(|&at| is_prose(&line[at + 3..]) && !line[..at].trim().is_empty()).min();
-    &line[..remark.unwrap_or(line.len())]
+    let is_digits = !has(|c| !c.is_ascii_digit() && !is_bar(c));
+    match is_digits && (lines.iter().any(|line| line.starts_with('0')) || is_square && parameter.is_square) {
+        false if is_digits && is_square && width > 3 => {
+            let fix =
+                format!("for the one give it a header, and for the other declare `{}: grid`", parameter.name);
+            Err(source
+                .error(lines[0], format_args!("this may be a column of numbers or a grid of digits; {fix}")))
+        }
+        is_grid => Ok(is_grid),
+    }
 }
 
 /// Whether a line is a comment, a rule or a size, unless it fits the grid.
-fn may_be_decoration(line: &str) -> bool {
+fn is_decoration(line: &str) -> bool {
     let line = line.trim();
     let is_remark = line::is_comment(line) && (is_prose(line) || line.chars().all_equal());
     is_remark || line::is_rule(line) || line::is_dashes(line) || is_size(line)
@@ -89,150 +57,177 @@ fn is_size(line: &str) -> bool {
     line::stated_size(line.trim()).is_some() || line::is_square_size(line.trim())
 }
 
-impl Row<'_> {
-    fn is_numbers(&self) -> bool {
-        self.cells.iter().all(|cell| cells::number(cell).is_some())
+pub(super) fn read(source: &Source, text: &str, parameter: Parameter) -> Result<Datum> {
+    limits::require_memory(BYTES_PER_BYTE * text.len() as u64, "reading it")?;
+    let mut rows = split(source, text)?;
+    let plain = rows.iter().filter(|row| !is_decoration(row.line) && row.width() > 0);
+    let widths = plain.map(|row| row.cells.len()).counts();
+    let (width, height) = widths.into_iter().max_by_key(|&(width, rows)| (rows, width)).unwrap_or_default();
+    let is_mark = |cell: &String| cell.chars().nth(1).is_none() && cell != " ";
+    let is_row = |row: &Row| row.cells.len() == width && row.cells.iter().all(is_mark) && !is_size(row.line);
+    rows.retain(|row| !is_decoration(row.line) || (is_row(row) && (height != width || is_prose(row.line))));
+    drop_margins(source, &mut rows, width);
+    drop_labels(source, &mut rows);
+    let width = rows
+        .iter()
+        .map(|row| row.cells.len())
+        .counts()
+        .into_iter()
+        .max_by_key(|&(width, rows)| (rows, width));
+    let (width, _) = width.ok_or_else(|| Error::input("there is no grid here"))?;
+    if let Some(odd) = rows.iter().find(|row| row.cells.len() != width) {
+        let fix = "a blank cell is `.`, and a comment starts with `# `";
+        return Err(source.error(
+            odd.line,
+            format_args!("this row has {} cells, and most have {width}; {fix}", odd.cells.len()),
+        ));
     }
-
-    /// The places of the cells that are not empty.
-    fn filled(&self) -> Vec<usize> {
-        self.cells.iter().positions(|cell| !cell.is_empty()).collect()
+    if parameter.is_square && width > 1 && rows.len() > width && rows.len().is_multiple_of(width) {
+        return Err(source.several_boards(rows[width].line));
     }
+    if let [Row { line, cells }] = &rows[..]
+        && width.isqrt().pow(2) == width
+        && (parameter.is_square || width > 80)
+    {
+        rows = cells.chunks(width.isqrt()).map(|cells| Row { line, cells: cells.to_vec() }).collect();
+    }
+    numbered(source, &rows, parameter)
+}
 
-    fn fits(&self, width: usize) -> bool {
-        self.cells.len() == width && !self.cells.contains(&" ")
+/// Delimiters part the cells, or else bars or spaces; without any, each character is a cell.
+fn split<'a>(source: &Source, text: &'a str) -> Result<Vec<Row<'a>>> {
+    let delimiter = rows::delimiter(text);
+    if !" |".contains(delimiter) {
+        return Ok(rows::split(source, text, delimiter)?
+            .into_iter()
+            .filter(|row| !row.line.is_empty())
+            .collect());
+    }
+    let lines =
+        text.lines().map(without_remark).filter(|line| !line.trim().is_empty() && !line::is_fence(line));
+    let boxes = |line: &'a str| {
+        let line = line.trim().strip_prefix(is_bar).unwrap_or(line.trim());
+        line.strip_suffix(is_bar).unwrap_or(line).split(is_bar).map(str::trim)
+    };
+    let plain = lines.clone().filter(|line| !is_decoration(line) && !line.contains("|-")).collect_vec();
+    let most =
+        |test: &dyn Fn(&'a str) -> bool| 2 * plain.iter().filter(|line| test(line)).count() > plain.len();
+    let are_spaced = most(&|line| boxes(line).all(|part| part.contains(' ')));
+    // `1.|2.` is four cells only where that makes the grid square.
+    let is_ruled =
+        |line| boxes(line).all(|part| part.len() > 1) && boxes(line).flat_map(symbols).count() == plain.len();
+    let are_boxed = most(&|line| line.contains(is_bar) && !is_ruled(line));
+    let cells = |line| match (are_spaced, are_boxed) {
+        (true, _) => boxes(line).flat_map(str::split_whitespace).map(String::from).collect(),
+        (_, true) => boxes(line).map(String::from).collect(),
+        _ => boxes(line).flat_map(symbols).map(String::from).collect(),
+    };
+    let is_markdown_rule = |at, line: &str| {
+        at == 1 && line.chars().all(|c| "|-: ".contains(c)) && line.contains('|') && !line.contains("- |")
+    };
+    Ok(lines
+        .enumerate()
+        .filter(|&(at, line)| !is_markdown_rule(at, line))
+        .map(|(_, line)| Row { line, cells: cells(line) })
+        .collect())
+}
+
+/// Drops what stands above and below the rows: titles, a size such as `6 6`, and a spreadsheet's padding.
+fn drop_margins(source: &Source, rows: &mut Vec<Row>, width: usize) {
+    let uses = rows.iter().flat_map(|row| row.cells.iter().unique().cloned()).counts();
+    let has_digits = rows.iter().filter(|row| row.cells.iter().any(|cell| is_number(cell))).count() > 1;
+    for at_top in [true, false] {
+        while let Some(row) = if at_top { rows.first() } else { rows.last() } {
+            let (fits, is_spare) = (row.cells.len() == width, rows.len() > width);
+            // A row with a slip in it uses the marks of the others.
+            let is_foreign = row.cells.iter().any(|cell| !cell.is_empty() && uses[cell] == 1);
+            let is_alone = row.width() == 1 && width > 1;
+            let is_title = is_prose(row.line)
+                && is_foreign
+                && (!fits
+                    || is_spare
+                        && (is_alone
+                            || has_digits
+                                && 2 * row.cells.iter().filter(|cell| is_label(cell)).count() > width));
+            let is_size = at_top
+                && !fits
+                && dimensions(&row.line.replace([',', ';'], " "))
+                    .is_some_and(|size| size[0] == rows.len() - 1);
+            if is_title || is_size {
+                source.note_titles(&[row.line]);
+            } else if row.width() > 0 || !is_spare {
+                break;
+            }
+            rows.remove(if at_top { 0 } else { rows.len() - 1 });
+        }
+    }
+    // Where no cell of a block is empty, the empty ones around it are no squares.
+    let filled = |row: &Row| row.cells.iter().positions(|cell| !cell.is_empty()).collect_vec();
+    if let Ok(filled) = rows.iter().map(filled).filter(|filled| !filled.is_empty()).dedup().exactly_one()
+        && filled[filled.len() - 1] - filled[0] < filled.len()
+    {
+        rows.iter_mut().for_each(|row| row.cells.retain(|cell| !cell.is_empty()));
+        rows.retain(|row| !row.cells.is_empty());
     }
 }
 
-impl<'a> Grid<'_, 'a> {
-    fn plain_rows(&self) -> impl Iterator<Item = &Row<'a>> {
-        self.rows.iter().filter(|row| !may_be_decoration(row.line))
-    }
-
-    /// The commonest length of a row. Lines that may be something else count least.
-    fn width(&self) -> usize {
-        let weight = |row: &Row| (!may_be_decoration(row.line) && !row.cells.contains(&" ")) as usize;
-        let totals = self.rows.iter().map(|row| (row.cells.len(), weight(row))).into_grouping_map().sum();
-        totals.into_iter().max_by_key(|&(width, total)| (total, width)).map_or(0, |(width, _)| width)
-    }
-
-    /// What looks like a comment stays if it is made of cells. So does a rule, unless the grid is square without it.
-    fn drop_decoration(&mut self) {
-        let is_markdown_rule = |line: &str| {
-            line.chars().all(|c| "|-: ".contains(c)) && (line.contains(':') || line.contains("|-"))
-        };
-        if self.layout == Layout::Bars && self.rows.get(1).is_some_and(|row| is_markdown_rule(row.line)) {
-            self.rows.remove(1);
-        }
-        let (width, layout) = (self.width(), self.layout);
-        let is_whole = self.plain_rows().filter(|row| row.fits(width)).count() == width;
-        let is_cells = |row: &Row| {
-            let has_word = row.cells.iter().any(|cell| cell.chars().nth(1).is_some());
-            row.fits(width)
-                && layout != Layout::Bars
-                && !is_size(row.line)
-                && (!has_word || row.cells[0] == "#" && layout != Layout::Spaces)
-        };
-        let stays = |row: &Row| is_cells(row) && (!is_whole || is_prose(row.line));
-        self.rows.retain(|row| !may_be_decoration(row.line) || stays(row));
-    }
-
-    /// Drops the lines of words above and below the rows.
-    fn drop_titles(&mut self) {
-        let (width, rows) = (self.width(), &self.rows);
-        let fitting = || rows.iter().filter(|row| row.fits(width));
-        let filled = || fitting().filter(|row| !row.filled().is_empty());
-        let (height, is_numeric) =
-            (filled().count(), 2 * filled().filter(|row| row.is_numbers()).count() >= filled().count());
-        let alphabet: HashSet<&str> = fitting().flat_map(|row| row.cells.iter().copied()).collect();
-        let is_title = |row: &Row| {
-            is_prose(row.line)
-                && match (row.fits(width), self.layout) {
-                    // A row with a slip in it uses the labels of the others.
-                    (false, _) => !row.cells.iter().all(|cell| alphabet.contains(cell)),
-                    (true, Layout::Touching) => is_numeric && height == width + 1,
-                    (true, _) if is_numeric => row.cells.iter().all(|cell| whole_number(cell).is_none()),
-                    (true, _) => {
-                        height == width + 1
-                            && row.filled() == [0]
-                            && filled().filter(|other| other.cells.contains(&row.cells[0])).count() == 1
-                    }
-                }
-        };
-        let outer = |rows: &mut dyn Iterator<Item = &Row>| {
-            let outer = rows.take_while(|row| row.filled().is_empty() || is_title(row));
-            outer.positions(is_title).last().map_or(0, |last| last + 1)
-        };
-        let start = outer(&mut rows.iter());
-        let end = rows.len() - outer(&mut rows[start..].iter().rev());
-        let titles = rows[..start].iter().chain(&rows[end..]).map(|row| row.line);
-        self.source.note_titles(&titles.filter(|line| is_prose(line)).collect_vec());
-        self.rows.truncate(end);
-        self.rows.drain(..start);
-    }
-
-    /// Drops a first line such as `6 6` that gives the size of the rectangle under it, and does not fit it.
-    fn drop_size(&mut self) {
-        let [first, rest @ ..] = &self.rows[..] else { return };
-        let Ok(width) = rest.iter().map(|row| row.cells.len()).all_equal_value() else { return };
-        let is_size = match dimensions(&first.line.replace([',', ';'], " ")).as_deref() {
-            Some(&[height]) => height == rest.len(),
-            Some(&[a, b, ..]) => [a, b] == [rest.len(), width] || [b, a] == [rest.len(), width],
-            _ => false,
-        };
-        if is_size && !first.fits(width) {
-            self.source.note_skipped(&[self.rows.remove(0).line], "the size of the grid");
+/// Drops the labels above or below the grid, and with them the numbers beside its rows.
+fn drop_labels(source: &Source, rows: &mut Vec<Row>) {
+    for at in [0, rows.len().saturating_sub(1)] {
+        let Some(labels) = rows.get(at).and_then(|row| column_labels(row.line)) else { continue };
+        let others = || rows[..at].iter().chain(&rows[at + 1..]);
+        let beside: Vec<i64> = others().map_while(|row| whole_number(row.cells.first()?)).collect();
+        let height = others().count();
+        let do_count = beside.len() == height
+            && beside.iter().tuple_windows().all(|(a, b)| a.abs_diff(*b) == 1)
+            && beside.iter().all_unique();
+        let has_row_labels = do_count && others().all(|row| row.cells.len() == labels.count + 1);
+        let is_over_numbers = others().any(|row| row.cells.iter().any(|cell| is_number(cell)));
+        let is_header = at == 0 && height == labels.count && labels.are_letters && is_over_numbers;
+        if labels.count > 1 && height > 1 && (has_row_labels || is_header) {
+            source.note_skipped(&[rows.remove(at).line], "labels");
+            return rows.iter_mut().for_each(|row| drop(row.cells.drain(..usize::from(has_row_labels))));
         }
     }
+}
 
-    /// Spreadsheets pad a table with empty rows and columns, and Markdown wants a header. Where other
-    /// cells are empty too, those may as well be blanks: only the rows that spoil a square go.
-    fn drop_padding(&mut self, may_be_square: bool) {
-        let spare = self.rows.len().saturating_sub(self.width());
-        let rows = &mut self.rows;
-        let patterns = rows.iter().map(Row::filled).filter(|filled| !filled.is_empty());
-        if patterns
-            .dedup()
-            .exactly_one()
-            .is_ok_and(|filled| filled[filled.len() - 1] - filled[0] < filled.len())
-        {
-            rows.iter_mut().for_each(|row| row.cells.retain(|cell| !cell.is_empty()));
-            return rows.retain(|row| !row.cells.is_empty());
-        }
-        let is_blank = |row: &&Row| row.filled().is_empty();
-        let (above, below) =
-            (rows.iter().take_while(is_blank).count(), rows.iter().rev().take_while(is_blank).count());
-        if may_be_square && (spare == above + below || (spare < above + below && above.min(below) == 0)) {
-            rows.truncate(rows.len() - below.min(spare));
-            rows.drain(..above.min(spare));
-        }
+/// A number keeps its value and a blank is 0. Letters go on from 9, or else count from 1 in sorted order.
+pub(super) fn numbered(source: &Source, rows: &[Row], parameter: Parameter) -> Result<Datum> {
+    let number =
+        |cell: &str| whole_number(cell).or_else(|| truth(cell)).or(BLANKS.contains(&cell).then_some(0));
+    let cells = || rows.iter().flat_map(|row| row.cells.iter().map(String::as_str));
+    let mut labels = cells().filter(|cell| number(cell).is_none()).unique().sorted().collect_vec();
+    let mut blanks = cells()
+        .filter(|cell| number(cell) == Some(0))
+        .unique_by(|cell| is_number(cell).then_some("0").unwrap_or(cell))
+        .collect_vec();
+    let greatest = cells().filter_map(number).fold(0, i64::max);
+    // `#` is a hole in the board among numbers, and where it is one label more than a puzzle has rows.
+    if greatest > 0 || (parameter.is_square && blanks.is_empty() && labels.len() == rows.len() + 1) {
+        blanks.extend(labels.extract_if(.., |label| *label == "#"));
     }
-
-    /// Drops the labels above or below the grid, and with them the numbers beside its rows.
-    fn drop_labels(&mut self) {
-        for at in [0, self.rows.len().saturating_sub(1)] {
-            let Some(labels) = self.rows.get(at).and_then(|row| column_labels(row.line)) else { continue };
-            let others = || self.rows[..at].iter().chain(&self.rows[at + 1..]);
-            let beside: Vec<i64> = others().map_while(|row| whole_number(row.cells.first()?)).collect();
-            let (height, has_numbers) = (others().count(), beside.len() == others().count());
-            let count_from = |first: i64| {
-                let numbers = first..first + height as i64;
-                numbers.clone().eq(beside.iter().copied()) || numbers.rev().eq(beside.iter().copied())
-            };
-            let has_row_labels =
-                (count_from(0) || count_from(1)) && others().all(|row| row.cells.len() == labels.count + 1);
-            let is_header = at == 0
-                && height == labels.count
-                && self.rows[0].fits(height)
-                && (self.layout == Layout::Bars || (labels.are_letters && has_numbers));
-            if labels.count > 1 && height > 1 && (has_row_labels || is_header) {
-                let what = if has_row_labels { "labels, as is the first column" } else { "labels" };
-                self.source.note_skipped(&[self.rows.remove(at).line], what);
-                return self
-                    .rows
-                    .iter_mut()
-                    .for_each(|row| drop(row.cells.drain(..usize::from(has_row_labels))));
-            }
-        }
+    let refuse = |cell: &str, problem: String| {
+        let line = rows.iter().find(|row| row.cells.iter().any(|own| own == cell)).map_or("", |row| row.line);
+        Err(source.error(line, format_args!("the cell {} {problem}", quoted(cell))))
+    };
+    if let [one, other, ..] = blanks[..] {
+        return refuse(
+            other,
+            format!("and {} both mean a blank; write one of them, or a letter for a label", quoted(one)),
+        );
     }
+    let digit = |label: &str| label.parse::<char>().ok()?.to_digit(36).filter(|_| greatest < 10);
+    let is_unfit = |label: &&&str| if greatest > 0 { digit(label).is_none() } else { is_number(label) };
+    if let Some(label) = labels
+        .iter()
+        .find(is_unfit)
+        .or(labels.iter().duplicates_by(|label| digit(label)).find(|_| greatest > 0))
+    {
+        return refuse(label, "is not a whole number, or a letter for one above 9; a blank is `.`".into());
+    }
+    let value = |cell: &String| match labels.binary_search(&cell.as_str()) {
+        Ok(at) => digit(cell).filter(|_| greatest > 0).map_or(at as i64 + 1, i64::from),
+        Err(_) => number(cell).unwrap_or(0),
+    };
+    Ok(Datum::List(rows.iter().map(|row| Datum::list(row.cells.iter().map(value))).collect()))
 }

@@ -1,13 +1,11 @@
 //! Grids: typed, boxed, labelled, or saved from a spreadsheet.
 
-use std::collections::HashSet;
-
 use itertools::Itertools;
 
 use super::contents::{Contents, Role, Squares};
 use super::context::{Context, Purpose, XMeans};
 use super::row::{self, Cell, Row};
-use crate::board::{Line, Notation, Square};
+use crate::board::{Notation, Square};
 use crate::error::{Error, Hint, Result};
 use crate::limits;
 use crate::read::line::{
@@ -92,40 +90,22 @@ pub(super) fn read(context: Context, body: &str) -> Result<Contents> {
             None,
         );
     }
-    if !crosses.is_empty() {
-        match meaning_of_x(context, &crosses, !queens.is_empty()) {
-            XMeans::Queen => queens.append(&mut crosses),
-            XMeans::Blocked => blocked.append(&mut crosses),
+    match (context.reading.x_means, context.purpose) {
+        (Some(XMeans::Queen), _) => queens.append(&mut crosses),
+        (Some(XMeans::Blocked), _) | (_, Purpose::Squares(Role::Blocked)) => blocked.append(&mut crosses),
+        _ if !queens.is_empty() => blocked.append(&mut crosses),
+        (_, Purpose::Problem) if !crosses.is_empty() => {
+            let line =
+                grid.rows.iter().find(|row| row.cells.contains(&Cell::Cross)).map_or(body, |row| row.line);
+            let doubt = "X may be a queen or a blocked square; write Q or #, or say which it is";
+            return Err(context.error(line, doubt).with_hint(Hint::XMeans));
         }
+        _ => queens.append(&mut crosses),
     }
     if blocked.is_empty() {
         return Ok(context.contents_of(n, queens));
     }
     Ok(Contents { blocked, ..Contents::of_queens(n, queens) })
-}
-
-fn meaning_of_x(context: Context, crosses: &Squares, has_queens: bool) -> XMeans {
-    if let Some(meaning) = context.reading.x_means {
-        return meaning;
-    }
-    let two_share_a_line = || {
-        let mut taken = HashSet::new();
-        !crosses.iter().flat_map(|&(square, _)| Line::through(square)).all(|line| taken.insert(line))
-    };
-    let blocked_because = match context.purpose {
-        _ if has_queens => "the grid has other marks for queens",
-        Purpose::Squares(Role::Blocked) => "the file is a list of blocked squares",
-        Purpose::Problem if two_share_a_line() => "two of them share a line",
-        _ => {
-            context.source.note("X is taken as a queen; if it is a blocked square, say so", Hint::XIsBlocked);
-            return XMeans::Queen;
-        }
-    };
-    context.source.note(
-        format_args!("X is taken as a blocked square, as {blocked_because}; if it is a queen, say so"),
-        Hint::XIsQueen,
-    );
-    XMeans::Blocked
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

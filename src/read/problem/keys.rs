@@ -157,7 +157,7 @@ fn squares(context: Context, entry: &Entry, role: Role, base: Base) -> Result<Co
         let (n, squares) = columns::read(Context { size: None, ..context }, &list)?;
         Ok(for_role.contents_of(n, squares))
     } else if is_picture || is_matrix(&list) {
-        grid::read(for_role, &entry.value(context.source)?.spelled_out())
+        grid::read(for_role, &entry.value(context.source, &[])?.spelled_out())
     } else {
         let n = known_size(context)?;
         Ok(for_role.contents_of(n, list::squares(context, &list, n, base)?))
@@ -191,22 +191,20 @@ fn is_matrix(list: &str) -> bool {
 }
 
 fn named_diagonals(context: Context, list: &Entry, n: u32) -> Result<Vec<Diagonal>> {
-    let list = list.value(context.source)?;
+    let list = list.value(context.source, &[])?;
     let unfit = |text| {
         let fix = "write {sum = K} or {difference = K}, with a whole number";
         context.error(text, format_args!("{} is no diagonal; {fix}", quoted(text)))
     };
     let mut diagonals = Vec::new();
-    for item in if let Shape::List(_, items) = &list.shape { &items[..] } else { std::slice::from_ref(&list) }
-    {
+    for item in if let Shape::List(items) = &list.shape { &items[..] } else { std::slice::from_ref(&list) } {
         let Shape::Record(fields) = &item.shape else { return Err(unfit(item.text)) };
-        for field in fields {
-            let diagonal =
-                match (field.key.to_lowercase().as_str(), whole_number(&field.plain(context.source)?)) {
-                    ("sum", Some(k)) => Diagonal::Sum(k),
-                    ("difference", Some(k)) => Diagonal::Difference(k),
-                    _ => return Err(unfit(item.text)),
-                };
+        for (key, field) in fields {
+            let diagonal = match (key.to_lowercase().as_str(), whole_number(&field.spelled_out())) {
+                ("sum", Some(k)) => Diagonal::Sum(k),
+                ("difference", Some(k)) => Diagonal::Difference(k),
+                _ => return Err(unfit(item.text)),
+            };
             if diagonal.squares(n).next().is_none() {
                 return Err(context
                     .error(field.text, format_args!("the diagonal {diagonal} is off the board of {n}")));

@@ -10,6 +10,7 @@ use crate::board::Square;
 use crate::error::{Error, Hint, Result};
 use crate::read::document::form_shown;
 use crate::read::line::{column_labels, is_comment};
+use crate::read::records;
 use crate::read::source::{head, offset, push, quoted};
 use crate::read::tokens::{skip_comments, whole_number};
 
@@ -179,29 +180,16 @@ impl<'a> Table<'a> {
         let first = head(self.header.first_record).lines().next().unwrap_or_default();
         let delimiter = delimiter_of(self.header.line).filter(|&mark| first.contains(mark));
         let delimiter = delimiter.or(delimiter_of(first));
-        let mut csv = csv::ReaderBuilder::new()
-            .delimiter(delimiter.unwrap_or(' ') as u8)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(self.rows.as_bytes());
-        let mut fields = csv::StringRecord::new();
-        let mut start = 0;
-        while csv.read_record(&mut fields).map_err(Error::input)? {
-            let end = self.rows.floor_char_boundary(csv.position().byte() as usize);
-            let line = self.rows[std::mem::replace(&mut start, end)..end].trim_ascii();
-            // The csv crate lets an open quotation swallow the rest of the file.
-            if line.contains('\n') && line.matches('"').count() % 2 == 1 {
-                return Err(context.error(line, "a quotation mark here is never closed"));
-            }
+        records::each(context.source, self.rows, delimiter.unwrap_or(' '), |lines, fields| {
+            let line = lines.trim_ascii();
             if is_comment(line) || line.bytes().all(|byte| b" \t,;|\"-:".contains(&byte)) {
-                continue;
+                return Ok(());
             }
             if delimiter.is_none() {
-                fields = fields.iter().flat_map(str::split_whitespace).collect();
+                *fields = fields.iter().flat_map(str::split_whitespace).collect();
             }
-            visit(self.record(&fields, line).map_err(|error| context.source.locate(line, error))?)?;
-        }
-        Ok(())
+            visit(self.record(fields, line).map_err(|error| context.source.locate(line, error))?)
+        })
     }
 
     fn record(&self, fields: &csv::StringRecord, at: &'a str) -> Result<Record<'a>> {

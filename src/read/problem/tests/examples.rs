@@ -2,7 +2,6 @@
 
 use super::*;
 use crate::board::{Diagonal, Notation, Problem};
-use crate::error::Hint;
 use crate::read::problem::XMeans;
 
 const FROM_ZERO: Reading = Reading { from_zero: true, by_column: false, x_means: None, diagonals: None };
@@ -75,7 +74,7 @@ fn a_full_board_in_every_spelling() {
          | 2 | Q |   |   |   |\n| 1 |   |   | Q |   |",
         "|_|Q|_|_|\n|_|_|_|Q|\n|Q|_|_|_|\n|_|_|Q|_|",
         "# a comment\n#\n. Q . .  # the first\n\n. . . Q // the second\n# Q is a queen\nQ . . .\n. . Q .",
-        "4x4\n=======\n-X--\n---X\nX---\n--X-",
+        "4x4\n=======\n-Q--\n---Q\nQ---\n--Q-",
         "n = 4\n. ♕ . .\n.\u{a0}. . ♕\n♕ . . .\n. . ♕ .",
         "```\n.Q..\n...Q\nQ...\n..Q.\n```",
         "Saved 12/25/2026\nFEN: 1Q2/3Q/Q3/2Q1 w - - 0 1",
@@ -90,7 +89,7 @@ fn a_full_board_in_every_spelling() {
                   [false, false, true, false]]}"#,
         r#"pins = [".Q..", "...Q", "Q...", "..Q."]"#,
         r#"{"queens": ".Q..\n...Q\nQ...\n..Q."}"#,
-        "n = 0b100\npins = [\"\\u00624\", '''d3''', [0x3, 1.000], [+4, 0o3]] # ;",
+        "n = 0b100\npins = [\"\\u00624\", '''d3''', [0x3, 1.0], [+4, 0o3]] # ;",
         "clingo version 5.4.1\nSolving...\nAnswer: 1\nq(4,3) q(1,2) q(3,1) q(2,4)\nSATISFIABLE\n\nModels : 1+",
         "% facts\nrow(1..4). queen(1,2). queen(2,4).\nqueen(3,1). queen(4,3).",
         "c solved in 1 2\ns SATISFIABLE\nv -1 2 -3 -4 -5 -6 -7 8 9 -10\nv -11 -12 -13 -14 15 -16 0\nc exit 10",
@@ -187,14 +186,13 @@ fn labels_say_which_way_up_a_board_is() {
 }
 
 #[test]
-fn x_is_settled_with_a_note() {
-    let (grid, crosses) = ("X..\n...\n..X", [(1, 1), (3, 3)]);
-    let as_queens = Reading { x_means: Some(XMeans::Queen), ..Reading::default() };
-    assert_all(&[grid], Purpose::Problem, None, Reading::default(), &summary(3, &[], &crosses));
-    assert_all(&[grid], Purpose::Problem, None, as_queens, &summary(3, &crosses, &[]));
+fn x_is_not_guessed_at() {
+    let (grid, crosses) = ("...\nX..\n..X", [(2, 1), (3, 3)]);
+    let meaning = |meaning| Reading { x_means: Some(meaning), ..Reading::default() };
+    assert_refused(&[(grid, "line 2: X may be"), ("X..\n...\n..X", "X may be")], Purpose::Problem, None);
+    assert_all(&[grid], Purpose::Problem, None, meaning(XMeans::Blocked), &summary(3, &[], &crosses));
+    assert_all(&[grid], Purpose::Problem, None, meaning(XMeans::Queen), &summary(3, &crosses, &[]));
     assert_all(&[grid], Purpose::Board, None, Reading::default(), &summary(3, &crosses, &[]));
-    let (_, notes) = parse(grid.into(), Purpose::Board, None, &Reading::default()).unwrap();
-    assert_eq!(notes[0].hint, Some(Hint::XIsBlocked));
 }
 
 #[test]

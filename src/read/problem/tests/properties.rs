@@ -126,6 +126,9 @@ fn no_damaged_file_makes_a_reader_panic() {
         "#const n = 2.\nboard(1..2). q(1,2).",
         "c\np edge 3 2\ne 1 2\ne 2 3",
         "s SATISFIABLE\nv 1 -2 -3 4 0",
+        "DIMENSION: 2\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0\n2 1.5 2",
+        ",a,l\nx,1,\"2,5\"\ny,3,4",
+        "2 2\n0 1 1 2\n1 3 0 4",
         "Title\n3 2\n0 1\n1 2",
         "|a|b|\n|-|-|\n|1|2|\n|3| |",
     ];
@@ -135,6 +138,9 @@ fn no_damaged_file_makes_a_reader_panic() {
         let texts = every_form(random, &placement).into_iter().chain([problem.to_toml(), problem.to_json()]);
         samples.extend(texts.map(String::into_bytes));
     }
+    let model = "param t: table  param l: table  param r: ragged  param s: set  param g: grid  param h: sheet
+                 var x: bool  constraint c: forall(i, j in 1..2) t[i, j] > l[i]";
+    let model = crate::syntax::parse(model).unwrap();
     for _ in 0..40_000 {
         let mut bytes = samples.choose(random).unwrap().clone();
         for _ in 0..random.random_range(1..5) {
@@ -148,7 +154,8 @@ fn no_damaged_file_makes_a_reader_panic() {
         let (purpose, size) = *uses.choose(random).unwrap();
         let Ok(text) = decode(bytes) else { continue };
         let _ = Source::read(Input::text("", &text), &mut Vec::new(), |source| {
-            data::all(source, None).and(data::one(source, None, "t"))
+            let name = ["t", "l", "r", "s", "g", "h"].choose(random).unwrap();
+            data::all(source, &model).and(data::one(source, &model, name, None))
         });
         if let Ok((contents, _)) = parse(text, purpose, size, &reading) {
             contents.into_problem().expect("a reader leaves nothing off the board");

@@ -1,5 +1,7 @@
 //! One puzzle reads the same in every form, and broken files are refused by name.
 
+mod data;
+
 use std::path::{Path, PathBuf};
 
 use queenc::{ErrorKind, Problem};

@@ -1,0 +1,112 @@
+//! A text as rows of cells, without its comments and rules.
+
+use super::number::is_label;
+use crate::error::Result;
+use crate::limits;
+use crate::read::line::{is_comment, is_dashes, is_fence, is_rule};
+use crate::read::records;
+use crate::read::source::{Source, head, offset};
+
+/// What reading may take for a byte of text, as cells and then as data.
+pub(super) const BYTES_PER_BYTE: u64 = 64;
+
+pub(super) struct Row<'a> {
+    pub line: &'a str,
+    pub cells: Vec<String>,
+}
+
+pub(super) struct Rows<'a> {
+    pub delimiter: char,
+    pub rows: Vec<Row<'a>>,
+}
+
+/// The first of the usual marks that stands between numbers, or in most lines. Failing all, a space.
+pub(super) fn delimiter(text: &str) -> char {
+    let lines =
+        text.lines().map(|line| head(line).trim_end()).filter(|line| !line.is_empty() && !is_remark(line));
+    let unquoted = |line: &str| line.split('"').step_by(2).collect::<String>();
+    let lines: Vec<String> = lines.take(64).map(|line| unquoted(without_remark(line))).collect();
+    let parts = |&mark: &char| {
+        let parted = || lines.iter().filter(|line| line.contains(mark));
+        2 * parted().count() > lines.len()
+            || parted().any(|line| !line.contains(char::is_alphabetic) && line.trim_start().contains(mark))
+    };
+    ['\t', ';', '|', ','].into_iter().find(parts).unwrap_or(' ')
+}
+
+/// `#1` and `$12` are cells.
+fn is_remark(line: &str) -> bool {
+    let is_cell = line
+        .trim_start_matches([' ', '"'])
+        .get(1..)
+        .is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    (is_comment(line) && !is_cell) || is_fence(line)
+}
+
+/// `line` without the comment that ends it. A `#` without words after it is a cell.
+pub(super) fn without_remark(line: &str) -> &str {
+    let starts = [" # ", "\t# ", " // ", " % "].iter().filter_map(|mark| line.rfind(mark));
+    let has_words = |remark: &str| remark.split(|c: char| !c.is_alphabetic()).any(|word| word.len() > 1);
+    let remark = starts.filter(|&at| has_words(&line[at + 3..]) && !line[..at].trim().is_empty()).min();
+    &line[..remark.unwrap_or(line.len())]
+}
+
+impl<'a> Rows<'a> {
+    /// Without comments, rules, and the empty columns before a table.
+    pub fn of(source: &Source, text: &'a str, delimiter: char) -> Result<Self> {
+        let mut rows = split(source, text, delimiter)?;
+        rows.retain(|Row { line, .. }| {
+            !(is_remark(line) || is_rule(line) || is_dashes(line) || line.contains("|-|"))
+        });
+        let margin = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min();
+        rows.iter_mut().for_each(|row| drop(row.cells.drain(..row.cells.len().min(margin.unwrap_or(0)))));
+        Ok(Self { delimiter, rows })
+    }
+}
+
+/// An empty line is a row without cells.
+pub(super) fn split<'a>(source: &Source, text: &'a str, delimiter: char) -> Result<Vec<Row<'a>>> {
+    limits::require_memory(BYTES_PER_BYTE * text.len() as u64, "reading it")?;
+    let mut rows = Vec::new();
+    let empty =
+        |breaks: &'a str| (0..breaks.len()).map(move |at| Row { line: &breaks[at..at], cells: Vec::new() });
+    records::each(source, text, delimiter, |lines, fields| {
+        let line = lines.trim_matches('\n');
+        rows.extend(empty(&lines[..offset(lines, line)]));
+        let remark = &line[without_remark(line).len()..];
+        fields.truncate(fields.len().saturating_sub(if remark.contains('"') {
+            0
+        } else {
+            remark.matches(delimiter).count()
+        }));
+        let cells = fields.iter().map(|cell| without_remark(cell).trim());
+        let cells = cells.filter(|cell| delimiter != ' ' || !cell.is_empty()).map(String::from).collect();
+        rows.extend(
+            (!is_fence(line) && !line.trim_start_matches('"').starts_with("sep="))
+                .then_some(Row { line, cells }),
+        );
+        Ok(())
+    })?;
+    rows.extend(empty(&text[text.trim_end_matches('\n').len()..]).skip(1));
+    Ok(rows)
+}
+
+impl Row<'_> {
+    /// Its cells up to the last that is not empty.
+    pub fn width(&self) -> usize {
+        self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
+    }
+
+    pub fn trim(&mut self) {
+        self.cells.truncate(self.width());
+    }
+
+    pub fn is_words(&self) -> bool {
+        self.width() > 0 && self.cells[..self.width()].iter().all(|cell| is_label(cell))
+    }
+
+    /// Whether the user has said that it is no header or size.
+    pub fn is_settled(&self) -> bool {
+        self.line.trim_end().ends_with("# data")
+    }
+}
