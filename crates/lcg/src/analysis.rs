@@ -63,7 +63,6 @@ impl Solver {
             Reason::Arc(..) | Reason::Skipped(_) | Reason::Lazy(..) => !self.trail.bound(-bound.of),
             _ => bound,
         };
-        let broken = if self.trail.holds(broken) { bound } else { broken };
         self.explain(broken, reason, now);
         self.analysis.antecedents.push(!broken);
         self.mark_antecedents();

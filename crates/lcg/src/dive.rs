@@ -37,8 +37,6 @@ pub enum VariableChoice {
     MaxRegret,
     /// The one with the fewest values for its activity.
     Weighted,
-    /// Any.
-    Random,
 }
 
 /// What is tried first for a variable.
@@ -84,13 +82,12 @@ impl Solver {
         };
         let (variables, value) = (&phase.variables[cursor.in_phase..], phase.value);
         let (mut read, mut best) = (0, (f64::INFINITY, variables[0]));
-        let mut random = self.branching.random.clone();
         if phase.variable != VariableChoice::InOrder {
             let open = variables.iter().inspect(|_| read += 1).filter(|&&of| self.trail.width(of) > 0);
             let mut values = 0;
             for &of in open.take(WINDOW) {
                 let rank = match phase.variable {
-                    VariableChoice::InOrder | VariableChoice::Random => random.random(),
+                    VariableChoice::InOrder => 0.0,
                     VariableChoice::FirstFail => self.size(of, &mut values),
                     VariableChoice::AntiFirstFail => -self.size(of, &mut values),
                     VariableChoice::Smallest => self.trail.lower(of) as f64,
@@ -104,7 +101,6 @@ impl Solver {
             }
             read += values;
         }
-        self.branching.random = random;
         self.trail.spend(4 * read);
         Some(self.first_try(best.1, value))
     }

@@ -25,15 +25,19 @@ mod lists;
 mod order;
 mod propagation;
 mod propagator;
+mod propagators;
 mod rows;
 mod search;
 mod solver;
+#[cfg(test)]
+mod tests;
 mod trail;
 
 pub use bound::{Bound, LARGEST, Shifted, Signed};
 pub use dive::{Phase, ValueChoice, VariableChoice};
 pub use propagation::Status;
 pub use propagator::{Priority, Propagator, PropagatorId};
+pub use propagators::Task;
 pub use search::Verdict;
 pub use solver::Solver;
 pub use trail::{Conflict, Past, Trail};

@@ -16,6 +16,10 @@ const CYCLE_PATIENCE: usize = 512;
 /// each variable.
 const MOST_EVENTS: usize = 1 << 22;
 
+/// After each so many calls that find nothing, a redundant propagator runs half as often, down to once in so many.
+const IDLE_PATIENCE: u32 = 32;
+const LONGEST_REST: u32 = 32;
+
 /// How a propagation ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Status {
@@ -59,11 +63,14 @@ struct State {
     is_queued: bool,
     /// The highest that stands at which it was called.
     level: u32,
+    /// If it is redundant, for how many calls it has found nothing.
+    idle: Option<u32>,
 }
 
 impl Propagators {
     pub fn add(&mut self, propagator: Box<dyn Propagator>) {
-        self.states.push(State { priority: propagator.priority(), is_queued: false, level: 0 });
+        let idle = propagator.is_redundant().then_some(0);
+        self.states.push(State { priority: propagator.priority(), is_queued: false, level: 0, idle });
         self.all.push(propagator);
         self.enqueue(self.all.len() - 1);
     }
@@ -90,7 +97,22 @@ impl Propagators {
         let number = self.queues[priority as usize].pop_front()?;
         (self.states[number as usize].is_queued, trail.author) = (false, number);
         trail.spend(25);
-        Some(self.call(number, trail).propagate(trail))
+        if let Some(idle) = &mut self.states[number as usize].idle {
+            *idle = idle.wrapping_add(1);
+            if trail.level() > 0
+                && !idle.is_multiple_of(1 << (*idle / IDLE_PATIENCE).min(LONGEST_REST.ilog2()))
+            {
+                return Some(Ok(()));
+            }
+        }
+        let events = trail.events.len();
+        let result = self.call(number, trail).propagate(trail);
+        if let Some(idle) = &mut self.states[number as usize].idle
+            && (result.is_err() || trail.events.len() > events)
+        {
+            *idle = 0;
+        }
+        Some(result)
     }
 
     /// After the trail has.

@@ -17,6 +17,11 @@ pub trait Propagator: Any + Send + Duplicate {
         Priority::Quick
     }
 
+    /// Whether other constraints rule out all that it does. It then runs less often while it finds nothing.
+    fn is_redundant(&self) -> bool {
+        false
+    }
+
     /// Hears that a bound has risen, by its own doing too, and tells whether it should run.
     fn notify(&mut self, _tag: u32, _trail: &Trail) -> bool {
         true
