@@ -232,6 +232,16 @@ impl Solver {
         channel.from(of, value).next().filter(|case| case.0 == value).map(|case| case.1)
     }
 
+    /// Whether some value of a variable has a Boolean.
+    pub fn has_equalities(&self, of: Signed) -> bool {
+        self.equalities.contains_key(&of.variable())
+    }
+
+    /// Whether a variable is the term of a [selection](Self::selection).
+    pub fn is_selected(&self, of: Signed) -> bool {
+        self.selections.contains_key(&of.variable())
+    }
+
     /// The channel that knows most of a variable's values.
     pub(crate) fn channel(&self, of: Signed) -> Option<&Channel> {
         let number = self.selections.get(&of.variable()).or(self.equalities.get(&of.variable()))?;
@@ -260,6 +270,21 @@ impl Solver {
             .sorted_unstable()
             .dedup()
             .for_each(|(value, lit)| self.add_case(number, value, lit));
+    }
+
+    /// Lets the holes of each selection's variable rule out its cases, and the other way round.
+    pub fn link_selections(&mut self) {
+        for number in 0..self.channels.len() {
+            let Channel { of, is_total, .. } = self.channels[number];
+            let Some(&own) = self.equalities.get(&of.variable()).filter(|_| is_total) else { continue };
+            for (value, is_equal) in self.channels[own as usize].cases.clone() {
+                let cases = self.channels[number].from(of, value).take_while(|case| case.0 == value);
+                let mut cases = cases.map(|case| case.1.is_true()).collect_vec();
+                cases.iter().for_each(|&case| self.clause(&[!case, is_equal.is_true()]));
+                cases.push(!is_equal.is_true());
+                self.clause(&cases);
+            }
+        }
     }
 
     fn add_channel(&mut self, of: Signed, is_total: bool) -> u32 {
