@@ -12,7 +12,7 @@ use super::{Answer, Question};
 const SHRINK_CONFLICTS: u64 = 20;
 const RAISE_CONFLICTS: u64 = 200;
 const CORE_CONFLICTS: u64 = 2_000;
-/// The work that may go into shrinking, beyond that which went into the rest.
+/// The work that may go into shrinking and raising, beyond that which went into the rest.
 const FIRST_CREDIT: i64 = 100_000;
 
 /// The cost of any solution is the constant, plus the terms and the pending ones.
@@ -52,7 +52,7 @@ impl Cores {
             conflicts: CORE_CONFLICTS,
             credit: FIRST_CREDIT,
         };
-        cores.widen(solver);
+        cores.widen();
         cores.begin(Task::Find, solver);
         cores
     }
@@ -64,12 +64,14 @@ impl Cores {
     }
 
     pub fn charge(&mut self, work: u64) {
-        self.credit += if matches!(self.task, Task::Shrink(..)) { -(work as i64) } else { work as i64 };
+        self.credit += if matches!(self.task, Task::Find) { work as i64 } else { -(work as i64) };
     }
 
     pub fn answered(&mut self, answer: Answer, solver: &mut Solver) {
         let core = match answer {
-            Answer::Refuted(ref core) => Some(core.iter().sorted_unstable().map(|member| member.1).collect_vec()),
+            Answer::Refuted(ref core) => {
+                Some(core.iter().sorted_unstable().map(|member| member.1).collect_vec())
+            }
             _ => None,
         };
         let next = match (std::mem::replace(&mut self.task, Task::Find), core) {
@@ -77,11 +79,12 @@ impl Cores {
             (Task::Find, None) => {
                 // More assumptions make easier cores.
                 self.conflicts *= if matches!(answer, Answer::TooHard) { 2 } else { 1 };
-                self.widen(solver);
+                self.widen();
                 Task::Find
             }
             (Task::Shrink(old, needed), Some(core)) => {
-                let needed = core.iter().filter(|new| old[..needed].iter().any(|old| old.of == new.of)).count();
+                let needed =
+                    core.iter().filter(|new| old[..needed].iter().any(|old| old.of == new.of)).count();
                 self.shrink(core, needed, solver)
             }
             (Task::Shrink(mut core, needed), None) => {
@@ -98,16 +101,29 @@ impl Cores {
         self.begin(next, solver);
     }
 
-    fn begin(&mut self, task: Task, solver: &mut Solver) {
+    fn begin(&mut self, mut task: Task, solver: &mut Solver) {
+        solver.backjump(0);
+        if matches!(task, Task::Raise(sum, 0) if self.credit <= 0 || solver.trail().width(sum) == 0) {
+            task = Task::Find;
+        }
         let (assumptions, conflicts) = match task {
             Task::Find => {
                 self.harden(solver);
                 let trail = solver.trail();
-                let heavy = self.terms.iter().filter(|&&(weight, of)| weight >= self.stratum && trail.width(of) > 0);
-                (heavy.sorted_by_key(|term| Reverse(term.0)).map(|&(_, of)| of.at_most(trail.root(of))).collect(), self.conflicts)
+                let heavy =
+                    self.terms.iter().filter(|&&(weight, of)| weight >= self.stratum && trail.width(of) > 0);
+                (
+                    heavy
+                        .sorted_by_key(|term| Reverse(term.0))
+                        .map(|&(_, of)| of.at_most(trail.root(of)))
+                        .collect(),
+                    self.conflicts,
+                )
             }
             Task::Shrink(ref core, _) => (core[..core.len() - 1].to_vec(), SHRINK_CONFLICTS),
-            Task::Raise(sum, stride) => (vec![sum.at_most(solver.trail().root(sum) + stride)], RAISE_CONFLICTS),
+            Task::Raise(sum, stride) => {
+                (vec![sum.at_most(solver.trail().root(sum) + stride)], RAISE_CONFLICTS)
+            }
         };
         (self.task, self.question) = (task, Question { assumptions, conflicts: Some(conflicts) });
     }
@@ -130,13 +146,18 @@ impl Cores {
     /// The terms of a core sum to `rise` more than their lower bounds. Their common weight moves to that sum.
     fn merge(&mut self, core: &[Bound], rise: i64, solver: &mut Solver) -> Signed {
         let mut unmatched: rustc_hash::FxHashSet<Signed> = core.iter().map(|bound| -bound.of).collect();
-        let members = self.terms.iter_mut().filter(|term| term.0 >= self.stratum && unmatched.remove(&term.1)).collect_vec();
+        let members = self
+            .terms
+            .iter_mut()
+            .filter(|term| term.0 >= self.stratum && unmatched.remove(&term.1))
+            .collect_vec();
         let weight = members.iter().map(|member| member.0).min().expect("a core has members");
         let mut row = members.iter().map(|member| (1, member.1)).collect_vec();
         members.into_iter().for_each(|member| member.0 -= weight);
         self.terms.retain(|term| term.0 > 0);
         let trail = solver.trail();
-        let (least, most) = row.iter().fold((0, 0), |sum, &(_, of)| (sum.0 + trail.lower(of), sum.1 + trail.upper(of)));
+        let (least, most) =
+            row.iter().fold((0, 0), |sum, &(_, of)| (sum.0 + trail.lower(of), sum.1 + trail.upper(of)));
         let sum = solver.variable(least + rise, most.max(least + rise));
         row.push((-1, sum));
         solver.inequality(&row, 0, Bound::TRUE);
@@ -145,19 +166,17 @@ impl Cores {
     }
 
     /// Assumes more: the pending sums, or else lighter terms.
-    fn widen(&mut self, solver: &mut Solver) {
+    fn widen(&mut self) {
         if self.pending.is_empty() {
             let lighter = self.terms.iter().map(|term| term.0).filter(|&weight| weight < self.stratum);
             self.stratum = lighter.max().map_or(1, |weight| weight / 2 + 1);
         } else {
             self.terms.append(&mut self.pending);
         }
-        solver.backjump(0);
     }
 
     /// No term may rise by more than the gap that is left.
     fn harden(&mut self, solver: &mut Solver) {
-        solver.backjump(0);
         let floor = self.floor(solver);
         solver.clause(&[self.cost.at_least(floor)]);
         let gap = solver.trail().upper(self.cost) - floor;

@@ -17,26 +17,34 @@ pub(super) struct Dives {
 
 impl Lowering {
     pub(super) fn plan_dives(&mut self, model: &Model) {
-        let decisions = model.decisions().into_iter().map(|decision| self.operand(decision.variable()).of).collect_vec();
+        let decisions =
+            model.decisions().into_iter().map(|decision| self.operand(decision.variable()).of).collect_vec();
         for &of in decisions.iter().chain(self.cost_terms.0.iter().map(|term| &term.1)) {
             self.solver.prefer(of);
         }
         self.solver.prefer(self.cost.of);
         let annotation = model.search.iter().map(|phase| self.phase(phase)).collect_vec();
-        self.dives.annotation = annotation.iter().any(|phase| !phase.variables.is_empty()).then_some(annotation);
+        self.dives.annotation =
+            annotation.iter().any(|phase| !phase.variables.is_empty()).then_some(annotation);
 
         let trail = self.solver.trail();
-        let least = |variables: Vec<Signed>, variable| Phase { variables, variable, value: ValueChoice::Least };
+        let least =
+            |variables: Vec<Signed>, variable| Phase { variables, variable, value: ValueChoice::Least };
         let integers = decisions.iter().copied().filter(|&of| trail.width(of) > 1).collect_vec();
         let starts = std::mem::take(&mut self.dives.starts).into_iter().unique().collect_vec();
-        let by_span = self.cost_terms.0.iter().sorted_by_key(|&&(factor, of)| Reverse(factor * trail.width(of)));
+        let by_span =
+            self.cost_terms.0.iter().sorted_by_key(|&&(factor, of)| Reverse(factor * trail.width(of)));
         let choices = by_span.map(|term| term.1).filter(|&of| self.solver.is_selected(of)).collect_vec();
         let greedy = [
             least(if starts.is_empty() { integers.clone() } else { starts }, VariableChoice::Smallest),
             least(choices, VariableChoice::InOrder),
             least(integers, VariableChoice::FirstFail),
         ];
-        let mut greedy = greedy.into_iter().filter(|phase| phase.variables.len() > 1).map(|phase| vec![phase]).collect_vec();
+        let mut greedy = greedy
+            .into_iter()
+            .filter(|phase| phase.variables.len() > 1)
+            .map(|phase| vec![phase])
+            .collect_vec();
         if greedy.len() == 3 && self.cost_terms.0.len() > 1 {
             greedy.swap(0, 1);
         }

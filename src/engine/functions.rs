@@ -21,15 +21,21 @@ impl Lowering {
             Function::Element { subscripts, items } => self.element(result, &subscripts, |cell| items[cell]),
             Function::Lookup { subscripts, items } if self.excuses(&subscripts).is_empty() => {
                 let cells = self.cells(&subscripts).into_iter();
-                self.solver.selection(result, &cells.map(|(cell, is_named)| (items[cell], is_named)).collect_vec());
+                self.solver
+                    .selection(result, &cells.map(|(cell, is_named)| (items[cell], is_named)).collect_vec());
             }
-            Function::Lookup { subscripts, items } => self.element(result, &subscripts, |cell| Signed::ZERO + items[cell]),
+            Function::Lookup { subscripts, items } => {
+                self.element(result, &subscripts, |cell| Signed::ZERO + items[cell])
+            }
             Function::Maximum(items) => self.solver.maximum(result, &items),
             Function::Product([left, right]) => {
                 let is_switch = |factor: &(Shifted, Shifted)| self.values(factor.0).bounds() == (0, 1);
                 match [(left, right), (right, left)].into_iter().find(is_switch) {
                     Some((switch, other)) => {
-                        self.solver.element(result, &[(switch.at_least(1), other), (switch.at_most(0), Signed::ZERO + 0)]);
+                        self.solver.element(
+                            result,
+                            &[(switch.at_least(1), other), (switch.at_most(0), Signed::ZERO + 0)],
+                        );
                     }
                     None => self.solver.product(result, [left, right]),
                 }
@@ -39,7 +45,12 @@ impl Lowering {
         Ok(())
     }
 
-    fn element(&mut self, result: Shifted, subscripts: &[Subscript<Shifted>], item: impl Fn(usize) -> Shifted) {
+    fn element(
+        &mut self,
+        result: Shifted,
+        subscripts: &[Subscript<Shifted>],
+        item: impl Fn(usize) -> Shifted,
+    ) {
         let cells = self.cells(subscripts).into_iter().map(|(cell, is_named)| (is_named, item(cell)));
         let free = self.excuses(subscripts).into_iter().map(|excuse| (excuse, result));
         self.solver.element(result, &cells.chain(free).collect_vec());
@@ -47,7 +58,9 @@ impl Lowering {
 
     /// The ways in which an index can be out of its range.
     fn excuses(&self, subscripts: &[Subscript<Shifted>]) -> Vec<Bound> {
-        let ways = subscripts.iter().flat_map(|axis| [axis.index.at_most(axis.first - 1), axis.index.at_least(axis.last + 1)]);
+        let ways = subscripts
+            .iter()
+            .flat_map(|axis| [axis.index.at_most(axis.first - 1), axis.index.at_least(axis.last + 1)]);
         ways.filter(|&way| !self.solver.trail().holds(!way)).collect()
     }
 
@@ -56,7 +69,8 @@ impl Lowering {
         let mut cells = vec![(0, Bound::TRUE)];
         for axis in subscripts {
             let cases = self.cases(axis.index, axis.first, axis.last);
-            let cell = |((outer, row), &(inner, column))| (outer * axis.width() + inner, self.both(row, column));
+            let cell =
+                |((outer, row), &(inner, column))| (outer * axis.width() + inner, self.both(row, column));
             cells = cells.into_iter().cartesian_product(&cases).map(cell).collect();
         }
         cells

@@ -30,7 +30,8 @@ impl Lowering {
 
     pub(super) fn all_different(&mut self, terms: &[Shifted]) -> Result<()> {
         let domains = terms.iter().map(|&term| self.values(term)).collect_vec();
-        let (count, pairs) = (terms.len() as u64, domains.iter().map(IntSet::len).fold(0, u64::saturating_add));
+        let (count, pairs) =
+            (terms.len() as u64, domains.iter().map(IntSet::len).fold(0, u64::saturating_add));
         let is_narrow = pairs <= FEW_VALUES.2.min(count * FEW_VALUES.0.max(FEW_VALUES.1 * count));
         if !is_narrow || count > 3 {
             self.solver.hall_intervals(terms, is_narrow);
@@ -44,8 +45,11 @@ impl Lowering {
             takers.sort_by_key(|taker| taker.0);
             let by_value = takers.chunk_by(|a, b| a.0 == b.0);
             // With no value to spare, each must be taken.
-            let relation = if by_value.clone().count() <= terms.len() { Relation::Exactly } else { Relation::AtMost };
-            by_value.for_each(|takers| self.count(&takers.iter().map(|taker| taker.1).collect_vec(), relation, 1));
+            let relation =
+                if by_value.clone().count() <= terms.len() { Relation::Exactly } else { Relation::AtMost };
+            by_value.for_each(|takers| {
+                self.count(&takers.iter().map(|taker| taker.1).collect_vec(), relation, 1)
+            });
         }
         Ok(())
     }
@@ -57,7 +61,9 @@ impl Lowering {
         let mut arcs = Vec::new();
         for (from, &next) in (0..).zip(&successors) {
             self.control.proceed()?;
-            [next.at_least(first), next.at_most(last)].into_iter().for_each(|side| self.solver.clause(&[side]));
+            [next.at_least(first), next.at_most(last)]
+                .into_iter()
+                .for_each(|side| self.solver.clause(&[side]));
             for (to, is_taken) in self.cases(next, first, last) {
                 if to as u32 == from && !may_skip {
                     self.solver.clause(&[!is_taken]);
@@ -104,7 +110,8 @@ impl Lowering {
         let capacity = self.integer(capacity)?;
         let mut all = Vec::new();
         for task in tasks {
-            let ((duration, lasts), (demand, needs)) = (self.amount(&task.duration)?, self.amount(&task.demand)?);
+            let ((duration, lasts), (demand, needs)) =
+                (self.amount(&task.duration)?, self.amount(&task.demand)?);
             let is_present = if lasts == needs { lasts } else { self.both(lasts, needs) };
             all.push(Task { start: self.integer(&task.start)?, duration, demand, is_present });
         }
@@ -114,7 +121,9 @@ impl Lowering {
         self.dives.starts.extend(all.iter().map(|task| task.start.of));
         self.solver.cumulative(&all, capacity);
         let trail = self.solver.trail();
-        all.retain(|task| trail.lower(task.duration) > 0 && trail.lower(task.demand) > trail.upper(capacity) / 2);
+        all.retain(|task| {
+            trail.lower(task.duration) > 0 && trail.lower(task.demand) > trail.upper(capacity) / 2
+        });
         if (3..=ORDERED_TASKS).contains(&all.len()) {
             self.solver.disjunctive(&all, true);
         }
@@ -124,7 +133,8 @@ impl Lowering {
     fn disjunctive(&mut self, Disjunctive { starts, durations, is_strict }: &Disjunctive<Sum>) -> Result<()> {
         let (mut tasks, mut has_orders) = (Vec::new(), starts.len() <= ORDERED_TASKS);
         for (start, duration) in starts.iter().zip(durations) {
-            let (duration, mut is_present) = if *is_strict { (self.integer(duration)?, Bound::TRUE) } else { self.amount(duration)? };
+            let (duration, mut is_present) =
+                if *is_strict { (self.integer(duration)?, Bound::TRUE) } else { self.amount(duration)? };
             self.solver.clause(&[duration.at_least(0)]);
             if self.solver.trail().lower(duration) == 0 {
                 // Only orders keep a task of no duration out of the others.
@@ -133,7 +143,10 @@ impl Lowering {
             }
             tasks.push(Task { start: self.integer(start)?, duration, demand: Signed::ZERO + 1, is_present });
         }
-        limits::require_memory(PAIR_BYTES * if has_orders { tasks.len().pow(2) as u64 } else { 0 }, "the solver")?;
+        limits::require_memory(
+            PAIR_BYTES * if has_orders { tasks.len().pow(2) as u64 } else { 0 },
+            "the solver",
+        )?;
         self.dives.starts.extend(tasks.iter().map(|task| task.start.of));
         self.solver.disjunctive(&tasks, has_orders);
         Ok(())

@@ -21,7 +21,10 @@ const GUIDE_BUDGET: u64 = 200_000;
 /// The decompositions of the others, such as tables and automata, propagate as much as a propagator would.
 pub(crate) const TAKES: Takes = Takes(|constraint| match constraint {
     Constraint::Global(global) => {
-        matches!(global, Global::Circuit(_) | Global::Cumulative(_) | Global::Disjunctive(_) | Global::Routes(_))
+        matches!(
+            global,
+            Global::Circuit(_) | Global::Cumulative(_) | Global::Disjunctive(_) | Global::Routes(_)
+        )
     }
     Constraint::Defined(definition) => match &*definition.function {
         Function::Division { .. } => false,
@@ -127,7 +130,8 @@ impl Lowering {
                 }
             }
         }
-        self.booleans = booleans.into_iter().map(|known| known.unwrap_or_else(|| self.solver.boolean())).collect();
+        self.booleans =
+            booleans.into_iter().map(|known| known.unwrap_or_else(|| self.solver.boolean())).collect();
         Ok(())
     }
 
@@ -141,13 +145,7 @@ impl Lowering {
 
     /// One more Boolean of the model.
     pub fn fresh(&mut self) -> Lit {
-        let boolean = self.solver.boolean();
-        self.name(boolean)
-    }
-
-    /// One more Boolean of the model, which says whether `bound` holds.
-    pub fn name(&mut self, bound: Bound) -> Lit {
-        self.booleans.push(bound);
+        self.booleans.push(self.solver.boolean());
         Lit::positive(self.booleans.len() as u32 - 1)
     }
 
@@ -172,10 +170,13 @@ impl Lowering {
         match constraint {
             Constraint::Clause(lits) => self.solver.clause(&self.bounds(lits)),
             Constraint::Count { lits, relation, bound } => self.count(&self.bounds(lits), relation, bound),
-            Constraint::Linear { terms, relation, bound, when } => self.linear(terms, relation, bound, condition(when))?,
+            Constraint::Linear { terms, relation, bound, when } => {
+                self.linear(terms, relation, bound, condition(when))?
+            }
             Constraint::Differs { terms, value, when } => self.differs(terms, value, condition(when))?,
             Constraint::AllDifferent(shifted) => {
-                let terms = shifted.iter().map(|&(int, offset)| self.signed(int.into()) + offset).collect_vec();
+                let terms =
+                    shifted.iter().map(|&(int, offset)| self.signed(int.into()) + offset).collect_vec();
                 self.all_different(&terms)?;
             }
             Constraint::Atom(atom) => {
@@ -185,7 +186,10 @@ impl Lowering {
             Constraint::Within(int, allowed) => self.confine(self.integers[int.0 as usize], allowed),
             Constraint::OneCycle(edges) => {
                 let nodes = edges.iter().map(|edge| edge.from.max(edge.to) as usize + 1).max().unwrap_or(0);
-                self.solver.circuit(nodes, edges.iter().map(|edge| (edge.from, edge.to, self.bound(edge.lit))).collect());
+                self.solver.circuit(
+                    nodes,
+                    edges.iter().map(|edge| (edge.from, edge.to, self.bound(edge.lit))).collect(),
+                );
             }
             Constraint::Global(global) => self.global(global)?,
             Constraint::Defined(definition) => self.define(definition)?,
@@ -204,7 +208,11 @@ impl Lowering {
 
     /// Has it search near a solution. That works best before its cost is ruled out.
     pub fn guide(&mut self, solution: &Assignment) {
-        let booleans = self.booleans.iter().zip(&solution.booleans).map(|(&bound, &holds)| if holds { bound } else { !bound });
+        let booleans = self
+            .booleans
+            .iter()
+            .zip(&solution.booleans)
+            .map(|(&bound, &holds)| if holds { bound } else { !bound });
         let integers = self.integers.iter().zip(&solution.integers);
         let sides = integers.clone().flat_map(|(of, &value)| [of.at_least(value), of.at_most(value)]);
         self.solver.aim_within(booleans.clone().chain(sides), GUIDE_BUDGET);

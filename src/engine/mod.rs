@@ -10,6 +10,8 @@ mod lowering;
 mod optimizer;
 mod question;
 mod sums;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use lowering::{Lowering, TAKES};
 pub(crate) use optimizer::{Focus, Optimizer};

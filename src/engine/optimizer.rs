@@ -100,14 +100,16 @@ impl Optimizer {
         }
         let (solver, mut cores) = (&mut self.lowering.solver, self.cores.as_mut().filter(|_| self.turn.0));
         let before = solver.work();
-        let answer = cores.as_mut().map_or(&mut self.descent.question, |cores| &mut cores.question).pursue(solver)?;
+        let answer =
+            cores.as_mut().map_or(&mut self.descent.question, |cores| &mut cores.question).pursue(solver)?;
         cores.into_iter().for_each(|cores| cores.charge(solver.work() - before));
         let Some(answer) = answer else { return Ok(None) };
         let (mut solution, mut gain) = (None, 0);
         match &answer {
             Answer::Found => {
                 let (terms, constant) = &self.lowering.cost_terms;
-                let cost = constant + terms.iter().map(|&(factor, of)| factor * solver.trail().lower(of)).sum::<i64>();
+                let cost = constant
+                    + terms.iter().map(|&(factor, of)| factor * solver.trail().lower(of)).sum::<i64>();
                 solver.aim_here();
                 (solution, gain) = (Some(self.lowering.decode()), self.best.map_or(0, |best| best - cost));
                 self.demand_below(cost);
@@ -129,13 +131,15 @@ impl Optimizer {
     fn next_turn(&mut self) {
         let (was_cores, _, earlier_bound) = self.turn;
         let (length, bound) = (TURN.0.max(self.work() / TURN.1), self.bound());
-        let is_cores = self.focus == Focus::Bounds || self.focus == Focus::Both && !was_cores && self.turn.1 > 0;
+        let is_cores =
+            self.focus == Focus::Bounds || self.focus == Focus::Both && !was_cores && self.turn.1 > 0;
         let Lowering { solver, cost, cost_terms, .. } = &mut self.lowering;
         if is_cores && self.cores.is_none() {
             (self.cores, self.first_bound) = (Some(Cores::new(*cost, cost_terms.clone(), solver)), bound);
         }
         let gap = self.best.map_or(i64::MAX, |best| best - bound);
-        let is_closing = was_cores && ((bound - earlier_bound) > gap / 50 || bound - self.first_bound > 4 * gap.min(1 << 60));
+        let is_closing = was_cores
+            && ((bound - earlier_bound) > gap / 50 || bound - self.first_bound > 4 * gap.min(1 << 60));
         let share = match is_cores {
             true => 1,
             false if is_closing => DESCENT_SHARE.0,

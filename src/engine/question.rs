@@ -34,7 +34,9 @@ impl Question {
                 self.conflicts = self.conflicts.map(|left| left.saturating_sub(solver.conflicts() - before));
                 (self.conflicts == Some(0)).then_some(Answer::TooHard)
             }
-            Verdict::Overwhelmed => return Err(Error::too_large("bounds narrow too slowly for `lcg`; use a SAT solver")),
+            Verdict::Overwhelmed => {
+                return Err(Error::too_large("bounds narrow too slowly for `lcg`; use a SAT solver"));
+            }
         })
     }
 }

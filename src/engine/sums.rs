@@ -14,7 +14,10 @@ const FEW_VALUES: u64 = 64;
 impl Lowering {
     pub(super) fn define_cost(&mut self, cost: &Sum) -> Result<()> {
         let (terms, constant) = self.grouped(&cost.terms, Relation::AtMost)?;
-        let mut terms = terms.into_iter().map(|(factor, of)| (factor.abs(), if factor < 0 { -of } else { of })).collect_vec();
+        let mut terms = terms
+            .into_iter()
+            .map(|(factor, of)| (factor.abs(), if factor < 0 { -of } else { of }))
+            .collect_vec();
         self.cost_terms = (terms.clone(), cost.constant + constant);
         let ceiling = match terms[..] {
             [] => Signed::ZERO,
@@ -31,12 +34,19 @@ impl Lowering {
         Ok(())
     }
 
-    pub(super) fn linear(&mut self, terms: &[Term], relation: Relation, bound: i64, when: Bound) -> Result<()> {
+    pub(super) fn linear(
+        &mut self,
+        terms: &[Term],
+        relation: Relation,
+        bound: i64,
+        when: Bound,
+    ) -> Result<()> {
         let (terms, constant) = self.grouped(terms, relation)?;
         let bound = bound - constant;
         match (relation, &terms[..]) {
             (Relation::Exactly, &[(factor, of)]) if when != Bound::TRUE && self.solver.has_equalities(of) => {
-                let is_equal = if bound % factor == 0 { self.equals(of, bound / factor) } else { Bound::FALSE };
+                let is_equal =
+                    if bound % factor == 0 { self.equals(of, bound / factor) } else { Bound::FALSE };
                 self.solver.clause(&[!when, is_equal]);
             }
             _ => self.compare(&terms, relation, bound, when),
@@ -49,7 +59,11 @@ impl Lowering {
             self.solver.inequality(terms, bound, when);
         }
         if relation.bounds_below() {
-            self.solver.inequality(&terms.iter().map(|&(factor, of)| (factor, -of)).collect_vec(), -bound, when);
+            self.solver.inequality(
+                &terms.iter().map(|&(factor, of)| (factor, -of)).collect_vec(),
+                -bound,
+                when,
+            );
         }
     }
 
@@ -111,7 +125,11 @@ impl Lowering {
     }
 
     /// `terms` over the solver's variables, and a constant, for a comparison by `relation`.
-    pub(super) fn grouped(&mut self, terms: &[Term], relation: Relation) -> Result<(Vec<(i64, Signed)>, i64)> {
+    pub(super) fn grouped(
+        &mut self,
+        terms: &[Term],
+        relation: Relation,
+    ) -> Result<(Vec<(i64, Signed)>, i64)> {
         let Sum { terms, mut constant } = Sum { terms: terms.to_vec(), constant: 0 }.merged()?;
         let mut shifted: Vec<(i64, Shifted)> = Vec::with_capacity(terms.len());
         if terms.iter().filter(|term| matches!(term.1, Operand::Lit(_))).count() < 2 {
@@ -126,7 +144,9 @@ impl Lowering {
                         shifted.push((1, self.weight(members, is_total)?.into()));
                     }
                     Addend::Group { members, .. } => {
-                        shifted.extend(members.into_iter().map(|(weight, lit)| (weight, self.operand(lit.into()))));
+                        shifted.extend(
+                            members.into_iter().map(|(weight, lit)| (weight, self.operand(lit.into()))),
+                        );
                     }
                 }
             }

@@ -7,7 +7,7 @@ use crate::encode::{Class, Extent, binary};
 use crate::model::{Int, Lit};
 
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-pub(super) enum Addend {
+pub(crate) enum Addend {
     Int(i64, Int),
     /// Weighted literals, by ascending weight, of which at most one is true, or exactly one if it `is_total`.
     Group {

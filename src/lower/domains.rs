@@ -5,7 +5,7 @@ use crate::model::{Atom, Constraint, Int, IntSet, Model};
 
 /// The [`Constraint::Within`] and [`Constraint::Atom`] of a model, by integer.
 #[derive(Debug)]
-pub(super) struct Domains {
+pub(crate) struct Domains {
     /// None is empty.
     pub values: Vec<IntSet>,
     atoms: Vec<Vec<Atom>>,

@@ -14,8 +14,8 @@ use crate::model::{Claim, Constraint, Lit, Model, Operand, Relation, Term};
 /// A group of which one must be true is taken whole by a sum that has at least this share of it.
 const COMPLETED: usize = 4;
 
-#[derive(Debug, Default)]
-pub(super) struct Groups {
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Groups {
     /// Each with whether one of its literals must be true.
     members: Vec<(Vec<Lit>, bool)>,
     /// For each Boolean that is in a sum, its groups and the sign that it has in each.
@@ -24,7 +24,7 @@ pub(super) struct Groups {
 
 /// A sum as addends and a constant.
 #[derive(Debug)]
-pub(super) struct Partition {
+pub(crate) struct Partition {
     pub addends: Vec<Addend>,
     pub constant: i64,
     /// The groups that it uses, sorted.

@@ -1,7 +1,6 @@
 //! A model to CNF or to an integer program, with the map back.
 
 mod addend;
-mod bounds;
 mod cnf;
 mod cycle;
 mod domains;
@@ -19,7 +18,9 @@ mod survey;
 mod tests;
 mod views;
 
-pub(crate) use bounds::BoundLowering;
+pub(crate) use addend::Addend;
+pub(crate) use domains::Domains;
+pub(crate) use groups::Groups;
 pub(crate) use cnf::{Cnf, Destination};
 pub(crate) use cycle::cuts;
 pub(crate) use integer::Integer;

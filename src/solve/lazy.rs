@@ -1,49 +1,65 @@
-//! The solver by lazy clause generation, with a model in it.
+//! The main engine, as the other tasks and the scoreboard see it.
 
 use std::collections::HashMap;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 
 use super::Options;
-use super::engine::{Engine, Incremental, rounds_of_cuts};
+use super::engine::Engine;
+use super::scoreboard::Scoreboard;
 use crate::backend::Reply;
-use crate::backend::lcg::{Lcg, Verdict};
-use crate::encode::bound::{BoundFormula, Signed};
+use crate::control::{Control, Event, Stats};
+pub(super) use crate::engine::TAKES;
+use crate::engine::{Answer, Focus, Lowering, Optimizer, Question};
 use crate::error::Result;
-use crate::limits;
-use crate::lower::{self, BoundLowering};
-use crate::model::{Assignment, Constraint, Int, Lit, Model, Objective, Operand, Sum};
+use crate::model::{Constraint, Int, Lit, Model};
 
-/// What the solver keeps for each variable, and for each mention of one.
-const BYTES: (u64, u64) = (400, 100);
+/// The work between two visits to the scoreboard.
+const STEP: u64 = 10_000;
+
+/// Works until the scoreboard is closed.
+pub(super) fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
+    let Options { control, method, .. } = options;
+    let mut optimizer = Optimizer::new(scoreboard.model(), Focus::Both, options.run().seed, control)?;
+    control.note(|| format!("encoded for lcg: {}", optimizer.lowering.solver));
+    let mut account = Account::default();
+    while !scoreboard.is_closed() {
+        scoreboard.best().into_iter().for_each(|(cost, best)| optimizer.adopt(cost, &best));
+        if let Some(solution) = optimizer.step(STEP)? {
+            scoreboard.offer(solution, method)?;
+        }
+        scoreboard.raise(optimizer.bound(), method);
+        account.settle(&optimizer.lowering, control);
+    }
+    Ok(())
+}
+
+/// The work and the conflicts that the control has been told of.
+#[derive(Default)]
+struct Account(u64, u64);
+
+impl Account {
+    fn settle(&mut self, Lowering { solver, .. }: &Lowering, control: &Control) {
+        let Self(work, conflicts) = std::mem::replace(self, Self(solver.work(), solver.conflicts()));
+        control.send(Event::Stats(Stats { conflicts: Some(self.1 - conflicts), ..Stats::default() }));
+        control.pace(self.0 - work);
+    }
+}
 
 pub(super) struct Lazy {
-    lowering: BoundLowering<Lcg>,
-    /// It is never below the objective's cost.
-    cost: Signed,
-    least_cost: i64,
+    lowering: Lowering,
     core: Vec<Lit>,
     equalities: HashMap<(Int, i64), Lit>,
+    account: Account,
+    control: Control,
 }
 
 impl Lazy {
-    pub fn new(model: &Model, options: &Options) -> Result<Self> {
-        let variables = u64::from(model.variables.booleans()) + u64::from(model.variables.integers());
-        limits::require_memory(BYTES.0 * variables + BYTES.1 * model.mentions()?, "the solver")?;
-        let mut lowering = BoundLowering::new(model, Lcg::new(&options.control), &options.control)?;
-        let sum = model.objective().map_or(Ok(Sum::default()), Objective::cost)?;
-        let (cost, least_cost) = lowering.ceiling(&sum)?;
-        let wanted: FxHashSet<Operand> =
-            sum.terms.iter().filter(|term| term.0 < 0).map(|term| term.1).collect();
-        let small = |decision: Operand| match lowering.signed(decision) {
-            variable if wanted.contains(&decision.variable()) => -variable,
-            variable => variable,
-        };
-        let decisions = model.decisions().into_iter().map(small).collect();
-        lowering.formula.decide_on(decisions);
-        options.control.note(|| format!("encoded for lcg: {}", lowering.formula));
-        Ok(Self { lowering, cost, least_cost, core: Vec::new(), equalities: HashMap::new() })
+    pub fn new(model: &Model, Options { control, .. }: &Options) -> Result<Self> {
+        let lowering = Lowering::new(model, control)?;
+        control.note(|| format!("encoded for lcg: {}", lowering.solver));
+        let (core, equalities, account) = Default::default();
+        Ok(Self { lowering, core, equalities, account, control: control.clone() })
     }
 }
 
@@ -53,44 +69,39 @@ impl Engine for Lazy {
     }
 
     fn add(&mut self, constraint: Constraint<'_>) -> Result<()> {
+        self.lowering.solver.backjump(0);
         self.lowering.add(constraint)
     }
 
     fn limit_cost(&mut self, bound: i64, when: Option<Lit>) -> Result<()> {
-        let clause =
-            when.map(|when| self.lowering.bound(!when)).into_iter().chain([self.cost.at_most(bound)]);
-        self.lowering.formula.clause(&clause.collect_vec());
+        let unless = when.map(|when| self.lowering.bound(!when));
+        self.lowering
+            .solver
+            .clause(&unless.into_iter().chain([self.lowering.cost.at_most(bound)]).collect_vec());
         Ok(())
     }
 
     fn least_cost(&self) -> i64 {
-        self.least_cost
+        self.lowering.solver.trail().root(self.lowering.cost.of) + self.lowering.cost.offset
     }
 
     fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u32>) -> Result<Option<Reply>> {
-        let bounds = assumptions.iter().map(|&lit| self.lowering.bound(lit)).collect_vec();
-        for _ in 0..rounds_of_cuts(conflicts) {
-            match self.lowering.formula.solve(&bounds, conflicts)? {
-                Verdict::Satisfiable => {}
-                Verdict::Unsatisfiable(core) => {
-                    self.core = core.into_iter().map(|position| assumptions[position]).collect();
-                    return Ok(Some(Reply::Infeasible));
+        let bounds = assumptions.iter().map(|&lit| self.lowering.bound(lit)).collect();
+        let mut question = Question { assumptions: bounds, conflicts: conflicts.map(u64::from) };
+        loop {
+            self.control.proceed()?;
+            let answer = question.pursue(&mut self.lowering.solver)?;
+            self.account.settle(&self.lowering, &self.control);
+            return Ok(match answer {
+                None => continue,
+                Some(Answer::Found) => Some(Reply::Solved(self.lowering.decode())),
+                Some(Answer::Refuted(core)) => {
+                    self.core = core.into_iter().map(|(place, _)| assumptions[place]).collect();
+                    Some(Reply::Infeasible)
                 }
-                Verdict::Undecided => break,
-            }
-            let values = self.lowering.decode(|variable| self.lowering.formula.value(variable));
-            let cuts = self
-                .lowering
-                .cycles
-                .iter()
-                .flat_map(|edges| lower::cuts(edges, &values.booleans))
-                .collect_vec();
-            if cuts.is_empty() {
-                return Ok(Some(Reply::Solved(values)));
-            }
-            cuts.iter().try_for_each(|cut| self.add(Constraint::Clause(cut)))?;
+                Some(Answer::TooHard) => None,
+            });
         }
-        Ok(None)
     }
 
     fn core(&self) -> &[Lit] {
@@ -101,23 +112,3 @@ impl Engine for Lazy {
         &mut self.equalities
     }
 }
-
-impl Incremental for Lazy {
-    fn work(&self) -> u64 {
-        self.lowering.formula.work()
-    }
-
-    fn fixing(&mut self, variable: Operand, value: i64) -> Option<Vec<Lit>> {
-        Some(vec![match variable {
-            Operand::Lit(lit) => lit.signed(value == 1),
-            Operand::Int(int) => self.lowering.equals(int, value),
-        }])
-    }
-
-    fn guide(&mut self, best: &Assignment) {
-        let values = self.lowering.encode(best);
-        self.lowering.formula.guide(values);
-    }
-}
-
-pub(super) const TAKES: crate::model::Takes = crate::model::Takes::NOTHING;

@@ -126,8 +126,8 @@ impl Maker {
                 let (result, index) = (self.term(), self.term());
                 let cases = (-3..6).map(|key| (self.number(-1, 4), self.equals(index, key))).collect_vec();
                 self.solver.selection(result, &cases);
-self.equals(result, 1);
-self.solver.link_selections();
+                self.equals(result, 1);
+                self.solver.link_selections();
                 Box::new(move |values| {
                     cases.iter().any(|case| holds(values, case.1) && case.0 == value(values, result))
                 })
