@@ -26,8 +26,6 @@ pub struct Control {
     deadline: Option<Instant>,
     ceiling: Option<Arc<Ceiling>>,
     listeners: Vec<Listener>,
-    /// Told of work done. It may block, to let other work run.
-    pacer: Option<Arc<dyn Fn(u64) + Send + Sync>>,
 }
 
 type Listener = Arc<dyn Fn(Event<'_>) + Send + Sync>;
@@ -114,13 +112,7 @@ impl std::ops::Add for Stats {
 impl Control {
     /// A control with no deadline.
     pub fn new() -> Self {
-        Self {
-            cancelled: vec![Arc::default()],
-            deadline: None,
-            ceiling: None,
-            listeners: Vec::new(),
-            pacer: None,
-        }
+        Self { cancelled: vec![Arc::default()], deadline: None, ceiling: None, listeners: Vec::new() }
     }
 
     /// Stops the work `limit` from now, unless an earlier deadline stands.
@@ -220,15 +212,6 @@ impl Control {
     /// Whether news is worth gathering.
     pub(crate) fn has_listeners(&self) -> bool {
         !self.listeners.is_empty()
-    }
-
-    pub(crate) fn with_pacer(self, pacer: impl Fn(u64) + Send + Sync + 'static) -> Self {
-        Self { pacer: Some(Arc::new(pacer)), ..self }
-    }
-
-    /// Accounts for `work`: about so many microseconds, but counted rather than timed, so that it is repeatable.
-    pub(crate) fn pace(&self, work: u64) {
-        self.pacer.iter().for_each(|pacer| pacer(work));
     }
 
     /// Tells the listeners.

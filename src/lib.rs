@@ -84,6 +84,8 @@ mod compile;
 pub mod encode;
 mod lower;
 
+mod engine;
+
 pub mod format;
 
 pub mod backend;

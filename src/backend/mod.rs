@@ -4,7 +4,6 @@ mod answer;
 #[cfg(feature = "cadical")]
 pub(crate) mod cadical;
 mod ilp;
-pub(crate) mod lcg;
 mod outside;
 mod sat;
 mod statistics;

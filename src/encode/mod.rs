@@ -2,7 +2,6 @@
 
 mod amo;
 pub(crate) mod binary;
-pub(crate) mod bound;
 mod card;
 mod formula;
 mod gates;

@@ -13,7 +13,9 @@ use crate::encode::binary::Adders;
 use crate::encode::{Encoding, Formula, Node, PartialSums};
 use crate::error::Result;
 use crate::model::different;
-use crate::model::{Assignment, Bit, Constraint, Edge, Int, Lit, Operand};
+use crate::model::{Assignment, Bit, Constraint, Edge, Int};
+#[cfg(test)]
+use crate::model::{Lit, Operand};
 
 #[derive(Debug)]
 pub(crate) struct Lowering {
@@ -131,6 +133,7 @@ impl Lowering {
     }
 
     /// The literals to assume so that a variable has `value`, or `None` if it cannot.
+    #[cfg(test)]
     pub fn fixing(&self, variable: Operand, value: i64) -> Option<Vec<Lit>> {
         let bits = match variable {
             Operand::Lit(lit) => vec![lit.signed(value == 1).into()],

@@ -19,10 +19,10 @@ mod tests;
 mod views;
 
 pub(crate) use addend::Addend;
-pub(crate) use domains::Domains;
-pub(crate) use groups::Groups;
 pub(crate) use cnf::{Cnf, Destination};
 pub(crate) use cycle::cuts;
+pub(crate) use domains::Domains;
+pub(crate) use groups::Groups;
 pub(crate) use integer::Integer;
 pub(crate) use layout::Layout;
 pub(crate) use lowering::Lowering;

@@ -266,6 +266,7 @@ impl Views {
     }
 
     /// The bits of the primary view that, all true, give the integer `value`.
+    #[cfg(test)]
     pub fn fixing(&self, value: i64) -> Vec<Bit> {
         match (&self.ladder, self.equalities.get(&value), &self.word) {
             _ if !self.values.contains(value) => vec![Bit::FALSE],

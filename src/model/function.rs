@@ -160,7 +160,7 @@ impl<T> Subscript<T> {
 }
 
 /// Where the item is that the subscripts name, if each has a `value` in its range.
-fn position<T>(subscripts: &[Subscript<T>], value: impl Fn(&T) -> Option<i64>) -> Option<usize> {
+pub(crate) fn position<T>(subscripts: &[Subscript<T>], value: impl Fn(&T) -> Option<i64>) -> Option<usize> {
     subscripts.iter().try_fold(0, |position, subscript| {
         let index =
             value(&subscript.index).filter(|index| (subscript.first..=subscript.last).contains(index))?;

@@ -32,7 +32,7 @@ pub(crate) use condition::{Comparison, Condition};
 pub use constraint::Relation;
 pub(crate) use constraint::{Atom, Claim, Constraint, Edge, Generator, Label, Objective, Sink, Term};
 pub(crate) use decompose::Takes;
-pub(crate) use function::{Definition, Function, Rounding, Subscript};
+pub(crate) use function::{Definition, Function, Rounding, Subscript, position};
 pub(crate) use global::Global;
 pub(crate) use global::cumulative::Task;
 pub(crate) use global::regular::{Automaton, Transition};

@@ -6,12 +6,10 @@ use super::Options;
 use super::lazy::Lazy;
 use super::method::Method;
 use super::sat::Sat;
-use crate::backend::{Reply, Resumable, SatBackend};
+use crate::backend::{Reply, SatBackend};
 use crate::compile::Compiled;
 use crate::error::{Error, Result};
-use crate::model::{
-    Assignment, Atom, Claim, Constraint, Int, Label, Lit, Model, Objective, Operand, Relation, Sum,
-};
+use crate::model::{Assignment, Atom, Claim, Constraint, Int, Label, Lit, Model, Objective, Relation, Sum};
 use crate::search::backtrack::Backtrack;
 
 /// A solver that holds a model's constraints, but not its objective, and takes more of them.
@@ -58,23 +56,6 @@ pub(super) trait Engine {
         self.add(Constraint::Atom(Atom { int, claim: Claim::Equals(value), lit }))?;
         self.equalities().insert((int, value), lit);
         Ok(lit)
-    }
-}
-
-/// An engine that keeps what it learns, obeys budgets and gives true cores.
-pub(super) trait Incremental: Engine {
-    /// All its work so far, in units of about a microsecond.
-    fn work(&self) -> u64;
-
-    /// The literals to assume so that a variable has `value`, or `None` if it cannot.
-    fn fixing(&mut self, variable: Operand, value: i64) -> Option<Vec<Lit>>;
-
-    /// Has it search near the `best` solution, if it takes such advice.
-    fn guide(&mut self, _best: &Assignment) {}
-
-    /// Itself, if it has a formula in which cores can be counted.
-    fn as_sat(&mut self) -> Option<&mut Sat<Resumable>> {
-        None
     }
 }
 

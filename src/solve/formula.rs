@@ -5,7 +5,7 @@ use super::sat::Counted;
 use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
 use super::tuning::TURN;
-use super::{Options, direct, engine, optimize};
+use super::{Options, direct, engine, lazy, optimize};
 use crate::backend::Reply;
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
@@ -32,7 +32,7 @@ fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
     };
     let descend = || optimize::descend(scoreboard, &mut *engine::start(compiled, options)?, options);
     let reply = match (&options.method, model.objective()) {
-        (Method::Lcg, _) => return alone(optimize::lcg(scoreboard.clone(), options.clone())?),
+        (Method::Lcg, _) => return alone(lazy::start(scoreboard.clone(), options.clone())?),
         (Method::Sat(backend), Some(_)) if backend.start_resumable.is_some() => {
             return alone(optimize::sat(scoreboard.clone(), options.clone())?);
         }

@@ -6,6 +6,7 @@ use itertools::Itertools;
 
 use super::Options;
 use super::engine::Engine;
+use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
 use crate::backend::Reply;
 use crate::control::{Control, Event, Stats};
@@ -14,43 +15,33 @@ use crate::engine::{Answer, Focus, Lowering, Optimizer, Question};
 use crate::error::Result;
 use crate::model::{Constraint, Int, Lit, Model};
 
-/// The work between two visits to the scoreboard.
-const STEP: u64 = 10_000;
-
-/// Works until the scoreboard is closed.
-pub(super) fn run(scoreboard: &Scoreboard<'_>, options: &Options) -> Result<()> {
-    let Options { control, method, .. } = options;
-    let mut optimizer = Optimizer::new(scoreboard.model(), Focus::Both, options.run().seed, control)?;
+pub(super) fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
+    let (seed, control) = (options.run().seed, options.control);
+    let mut optimizer = Optimizer::new(scoreboard.model(), Focus::Both, seed, &control)?;
     control.note(|| format!("encoded for lcg: {}", optimizer.lowering.solver));
-    let mut account = Account::default();
-    while !scoreboard.is_closed() {
+    let (mut work, mut told) = (0, 0);
+    Ok(Box::new(move |budget| {
         scoreboard.best().into_iter().for_each(|(cost, best)| optimizer.adopt(cost, &best));
-        if let Some(solution) = optimizer.step(STEP)? {
-            scoreboard.offer(solution, method)?;
+        if let Some(solution) = optimizer.step(budget)? {
+            scoreboard.offer(solution)?;
         }
-        scoreboard.raise(optimizer.bound(), method);
-        account.settle(&optimizer.lowering, control);
-    }
-    Ok(())
+        scoreboard.raise(optimizer.bound());
+        tell_conflicts(&optimizer.lowering, &mut told, &control);
+        Ok(Turn::Worked(optimizer.work() - std::mem::replace(&mut work, optimizer.work())))
+    }))
 }
 
-/// The work and the conflicts that the control has been told of.
-#[derive(Default)]
-struct Account(u64, u64);
-
-impl Account {
-    fn settle(&mut self, Lowering { solver, .. }: &Lowering, control: &Control) {
-        let Self(work, conflicts) = std::mem::replace(self, Self(solver.work(), solver.conflicts()));
-        control.send(Event::Stats(Stats { conflicts: Some(self.1 - conflicts), ..Stats::default() }));
-        control.pace(self.0 - work);
-    }
+/// Those that the control has not been `told` of.
+fn tell_conflicts(Lowering { solver, .. }: &Lowering, told: &mut u64, control: &Control) {
+    let conflicts = Some(solver.conflicts() - std::mem::replace(told, solver.conflicts()));
+    control.send(Event::Stats(Stats { conflicts, ..Stats::default() }));
 }
 
 pub(super) struct Lazy {
     lowering: Lowering,
     core: Vec<Lit>,
     equalities: HashMap<(Int, i64), Lit>,
-    account: Account,
+    told: u64,
     control: Control,
 }
 
@@ -58,8 +49,8 @@ impl Lazy {
     pub fn new(model: &Model, Options { control, .. }: &Options) -> Result<Self> {
         let lowering = Lowering::new(model, control)?;
         control.note(|| format!("encoded for lcg: {}", lowering.solver));
-        let (core, equalities, account) = Default::default();
-        Ok(Self { lowering, core, equalities, account, control: control.clone() })
+        let (core, equalities, told) = Default::default();
+        Ok(Self { lowering, core, equalities, told, control: control.clone() })
     }
 }
 
@@ -91,7 +82,7 @@ impl Engine for Lazy {
         loop {
             self.control.proceed()?;
             let answer = question.pursue(&mut self.lowering.solver)?;
-            self.account.settle(&self.lowering, &self.control);
+            tell_conflicts(&self.lowering, &mut self.told, &self.control);
             return Ok(match answer {
                 None => continue,
                 Some(Answer::Found) => Some(Reply::Solved(self.lowering.decode())),

@@ -14,6 +14,7 @@ mod lex_first;
 pub(crate) mod measure;
 mod method;
 mod most_queens;
+mod neighbourhoods;
 mod optimize;
 mod options;
 mod plan;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::scheduler::{self, Member, Share, Turn, Worker};
 use super::scoreboard::Scoreboard;
 use super::tuning::{COMPILING_WORK, SECOND_FORMULA_MENTIONS};
-use super::{Options, Solver, lazy, optimize};
+use super::{Options, Solver, lazy, neighbourhoods, optimize};
 use crate::backend::SatBackend;
 use crate::check::Answer;
 use crate::compile::{Compiled, Recipe, Subject};
@@ -43,20 +43,32 @@ const COMPACT_SAT: Entry = Entry {
 };
 
 const LCG: Entry =
-    Entry { name: "lcg", share: Share::Complete((1, 1)), takes: lazy::TAKES, start: optimize::lcg };
+    Entry { name: "lcg", share: Share::Complete((1, 1)), takes: lazy::TAKES, start: lazy::start };
+
+const NEIGHBOURHOODS: Entry =
+    Entry { name: "neighbourhoods", share: Share::Heuristic((1, 8)), start: neighbourhoods::start, ..LCG };
 
 /// In the order of their first turns.
-fn entries(model: &Model, threads: usize) -> Result<Vec<Entry>> {
-    let mut entries = Vec::new();
+fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> {
     let has_sat = SatBackend::DEFAULT.start_resumable.is_some();
-    entries.extend(has_sat.then_some(SAT));
-    // Among Booleans alone, it would only be a slower SAT solver.
-    entries.extend((!model.is_propositional() || !has_sat).then_some(LCG));
+    let has_objective = model.objective().is_some();
+    // Among Booleans alone, with nothing to add up, it would only be a slower SAT solver.
+    let has_lcg = has_objective || !model.is_propositional() || !has_sat;
+    let wanted = [
+        (NEIGHBOURHOODS, has_hint),
+        (LCG, has_lcg),
+        (SAT, has_sat),
+        (NEIGHBOURHOODS, has_objective && !has_hint),
+    ];
+    let mut entries: Vec<Entry> = wanted.into_iter().filter(|entry| entry.1).map(|entry| entry.0).collect();
     // On one thread, a second SAT solver would cost the first more than it is likely to gain. A large model of
     // Booleans has only one formula, which would then be in memory twice.
     let is_worth_it =
         has_sat && threads > 1 && (!model.is_propositional() || model.mentions()? <= SECOND_FORMULA_MENTIONS);
     entries.extend(is_worth_it.then_some(COMPACT_SAT));
+    // Each further thread searches neighbourhoods of its own, or the whole from another seed.
+    let more = if has_objective { &[NEIGHBOURHOODS, NEIGHBOURHOODS, LCG][..] } else { &[LCG] };
+    entries.extend(more.iter().cycle().take(threads.saturating_sub(entries.len())));
     Ok(entries)
 }
 
@@ -65,7 +77,7 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     let as_written = Recipe { presolve: false, takes: Takes::EVERYTHING, shuffle: None, ..recipe };
     let written = Compiled::new(subject, as_written, &options.control)?;
     let (run, model) = (options.run(), written.model());
-    let entries = entries(model, run.threads)?;
+    let entries = entries(model, !(model.hint.is_empty() && options.hint.is_empty()), run.threads)?;
     let mut forms: Vec<Form<'_>> = Vec::new();
     for entry in &entries {
         if !forms.iter().any(|form| form.serves(entry.takes)) {

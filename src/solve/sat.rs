@@ -4,15 +4,15 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::engine::{Engine, Incremental, rounds_of_cuts};
+use super::engine::{Engine, rounds_of_cuts};
 use super::{Options, greedy};
-use crate::backend::{Reply, Resumable, SatBackend, SatSolver, Setup, Start, Verdict};
+use crate::backend::{Reply, SatBackend, SatSolver, Setup, Start, Verdict};
 use crate::compile::Compiled;
 use crate::control::Control;
 use crate::encode::{Encoding, Tuning};
 use crate::error::Result;
 use crate::lower::{self, Cnf, Cost, Destination, Lowering};
-use crate::model::{Constraint, Int, Lit, Model, Operand};
+use crate::model::{Constraint, Int, Lit, Model};
 
 pub(super) struct Sat<S: ?Sized = dyn SatSolver> {
     pub solver: Box<S>,
@@ -145,19 +145,5 @@ impl<S: SatSolver + ?Sized> Engine for Sat<S> {
 
     fn equalities(&mut self) -> &mut HashMap<(Int, i64), Lit> {
         &mut self.equalities
-    }
-}
-
-impl Incremental for Sat<Resumable> {
-    fn work(&self) -> u64 {
-        self.solver.work()
-    }
-
-    fn fixing(&mut self, variable: Operand, value: i64) -> Option<Vec<Lit>> {
-        self.lowering.fixing(variable, value)
-    }
-
-    fn as_sat(&mut self) -> Option<&mut Self> {
-        Some(self)
     }
 }

@@ -38,6 +38,13 @@ pub(super) const COMPILING_WORK: u64 = 1;
 /// A model of Booleans whose constraints mention more variables than this gets one SAT solver only.
 pub(super) const SECOND_FORMULA_MENTIONS: u64 = 500_000;
 
+// Neighbourhoods.
+
+/// The least and the most work of searching one. It grows while the best solution stands.
+pub(super) const NEIGHBOURHOOD_WORK: (u64, u64) = (1_500, 200_000);
+/// After so many with no gain, some lead to a solution that is only as good.
+pub(super) const STALLED: u32 = 20;
+
 // Optimising with a SAT solver.
 
 /// The conflicts for a question that is only a guess,
@@ -46,8 +53,6 @@ pub(super) const PROBE_CONFLICTS: u32 = 1_000;
 pub(super) const MOST_CONFLICTS: u32 = 32_000;
 /// For trying to drop one literal of a core.
 pub(super) const SHRINK_CONFLICTS: u32 = 100;
-/// For one neighbourhood of the best solution.
-pub(super) const NEIGHBOURHOOD_CONFLICTS: u32 = 400;
 /// An objective with fewer addends has no use for cores, and its bound is raised by probes.
 pub(super) const CORE_ADDENDS: usize = 3;
 /// A strategy that has gained nothing for this much work, or for as much as all its gains took, loses time,

@@ -32,7 +32,6 @@ pub(super) fn refute(
     let mut levels: Vec<(Mark, usize)> = Vec::new();
     loop {
         control.proceed()?;
-        control.pace(1 + cover.variable_count() as u64 / 256);
         match state.propagate() {
             Status::Solved => return Ok(Some(state.chosen().to_vec())),
             Status::Open(_) => {

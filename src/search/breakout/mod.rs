@@ -28,7 +28,6 @@ pub(crate) fn solve(model: &Model, work: u64, seed: u64, control: &Control) -> R
         search.repair(row);
         let spent = 1 + search.state.take_updates() / 100;
         done += spent;
-        control.pace(spent);
         control.proceed()?;
         if done > work {
             return Ok(None);

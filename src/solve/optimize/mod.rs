@@ -1,29 +1,26 @@
 //! Optimisation from both sides: better solutions from above, and proofs from below.
 
 mod cores;
-mod neighbourhood;
 mod probe;
 mod reencode;
 mod schedule;
 #[cfg(test)]
 mod tests;
 
-use super::Options;
-use super::engine::{Engine, Incremental};
-use super::lazy::Lazy;
+use super::engine::Engine;
 use super::sat::Counted;
 use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
 use super::tuning::{CLAUSES_PER_WORK, CORE_ADDENDS, CORES_LEAD, PROBE_CONFLICTS};
+use super::{Options, Strategy};
 use crate::backend::{Reply, Resumable, SatBackend};
 use crate::encode::Tuning;
 use crate::error::{Error, Result};
 use crate::model::Lit;
 use cores::Cores;
-use neighbourhood::Neighbourhoods;
 use probe::{Ascent, Descent};
 use reencode::Reencoding;
-use schedule::{Schedule, Strategy};
+use schedule::Schedule;
 
 type Sat = super::sat::Sat<Resumable>;
 
@@ -114,10 +111,10 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
     if may_reencode {
         opening.encoding.tuning = Tuning::Opening;
     }
-    let (mut counted, mut loaded, mut conflicts) = (None, None, 0);
+    let (mut counted, mut loaded) = (None, None);
     let mut reencoding = may_reencode.then(|| Reencoding::new(model)).transpose()?;
     Ok(Box::new(move |budget| {
-        let search: &mut Search<'c, Sat> = match (&mut loaded, counted.take()) {
+        let search: &mut Search<'c> = match (&mut loaded, counted.take()) {
             (Some(search), _) => search,
             (None, None) => {
                 let formula: &mut Counted<'c> =
@@ -129,7 +126,7 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
                 empty.insert(Search::new(load(&counted, start, &opening)?, scoreboard.clone(), &options))
             }
         };
-        let turn = search.turn(budget, &mut conflicts)?;
+        let turn = search.turn(budget)?;
         let narrowed = reencoding
             .as_mut()
             .map_or(Ok(None), |reencoding| reencoding.consider(&search.engine, &scoreboard, &options))?;
@@ -137,81 +134,66 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
         // The old solver's memory is needed first.
         loaded = None;
         let sat = Counted::new(backend, compiled, &narrowed, &options)?.load(start, &options)?;
-        Ok(Turn::Worked(turn + loaded.insert(Search::new(sat, scoreboard.clone(), &options)).engine.work()))
+        Ok(Turn::Worked(
+            turn + loaded.insert(Search::new(sat, scoreboard.clone(), &options)).engine.solver.work(),
+        ))
     }))
 }
 
-pub(super) fn lcg<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
-    let (mut search, mut conflicts) =
-        (Search::new(Lazy::new(scoreboard.model(), &options)?, scoreboard, &options), 0);
-    Ok(Box::new(move |budget| search.turn(budget, &mut conflicts).map(Turn::Worked)))
-}
-
 /// One solver serves every strategy, so each gains from what the others have learned.
-struct Search<'c, E> {
-    engine: E,
+struct Search<'c> {
+    engine: Sat,
     context: Context<'c>,
     schedule: Schedule,
     descent: Descent,
     ascent: Ascent,
     cores: Option<Cores>,
-    neighbourhoods: Neighbourhoods,
     /// The bound before any search.
     first_bound: i64,
-    /// The cost of the solution that guides the engine.
-    guide: Option<i64>,
+    /// Those that it was allowed, where there is no objective.
+    conflicts: u32,
 }
 
-impl<'c, E: Incremental> Search<'c, E> {
-    fn new(mut engine: E, scoreboard: Scoreboard<'c>, options: &Options) -> Self {
+impl<'c> Search<'c> {
+    fn new(engine: Sat, scoreboard: Scoreboard<'c>, options: &Options) -> Self {
         let is_second = options.encoding.tuning == Tuning::Compact;
-        let has_cores = engine.as_sat().is_some_and(|sat| sat.cost.addends() >= CORE_ADDENDS);
         Self {
-            context: Context::new(scoreboard.clone(), &engine),
-            schedule: Schedule::new(has_cores, is_second, options.strategy),
+            context: Context::new(scoreboard, &engine),
+            schedule: Schedule::new(engine.cost.addends() >= CORE_ADDENDS, is_second, options.strategy),
             descent: Descent::bold(),
             ascent: Ascent::default(),
             cores: None,
-            neighbourhoods: Neighbourhoods::new(
-                scoreboard.model(),
-                options.run().seed + u64::from(is_second),
-            ),
             first_bound: engine.least_cost(),
-            guide: None,
+            conflicts: 0,
             engine,
         }
     }
 
     /// Returns the work that it took.
-    fn turn(&mut self, budget: u64, conflicts: &mut u32) -> Result<u64> {
-        let before = self.engine.work();
-        while !self.context.is_done() && self.engine.work() - before < budget {
+    fn turn(&mut self, budget: u64) -> Result<u64> {
+        let before = self.engine.solver.work();
+        while !self.context.is_done() && self.engine.solver.work() - before < budget {
             if self.context.scoreboard.model().objective().is_some() {
                 self.step()?;
                 continue;
             }
             // CaDiCaL starts its cycles of modes and phases afresh at each call, so the calls grow.
-            let more = (*conflicts / 3).max(PROBE_CONFLICTS / 4);
-            *conflicts = conflicts.saturating_add(more);
+            let more = (self.conflicts / 3).max(PROBE_CONFLICTS / 4);
+            self.conflicts = self.conflicts.saturating_add(more);
             self.context.ask(&mut self.engine, &[], more)?;
         }
-        Ok(self.engine.work() - before)
+        Ok(self.engine.solver.work() - before)
     }
 
     /// Gives one strategy a turn.
     fn step(&mut self) -> Result<()> {
-        if let Some((cost, best)) = self.context.scoreboard.best().filter(|best| Some(best.0) != self.guide) {
-            self.engine.guide(&best);
-            self.guide = Some(cost);
-        }
-        let best = self.guide;
-        let strategy = self.schedule.next(best.is_some() && self.descent.has_stalled);
-        let before = self.engine.work();
+        let (best, strategy) = (self.context.scoreboard.best_cost(), self.schedule.next());
+        let before = self.engine.solver.work();
         self.apply(strategy)?;
         let floor = self.cores.as_ref().map_or(self.first_bound, Cores::floor);
         let cores_lead = best.is_some_and(|best| (floor - self.first_bound) / CORES_LEAD >= best - floor);
         let has_gained = std::mem::take(&mut self.context.has_gained);
-        self.schedule.charge(strategy, self.engine.work() - before, has_gained, cores_lead);
+        self.schedule.charge(strategy, self.engine.solver.work() - before, has_gained, cores_lead);
         Ok(())
     }
 
@@ -219,12 +201,11 @@ impl<'c, E: Incremental> Search<'c, E> {
         let (engine, context) = (&mut self.engine, &mut self.context);
         match strategy {
             Strategy::Descent => self.descent.step(engine, context),
-            Strategy::Neighbourhood => self.neighbourhoods.step(engine, context),
-            Strategy::Cores if let Some(sat) = engine.as_sat() => match &mut self.cores {
-                Some(cores) => cores.step(sat, context),
-                empty => empty.insert(Cores::new(sat)?).step(sat, context),
+            Strategy::Cores => match &mut self.cores {
+                Some(cores) => cores.step(engine, context),
+                empty => empty.insert(Cores::new(engine)?).step(engine, context),
             },
-            Strategy::Ascent | Strategy::Cores => self.ascent.step(engine, context),
+            Strategy::Ascent => self.ascent.step(engine, context),
         }
     }
 }

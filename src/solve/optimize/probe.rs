@@ -10,8 +10,6 @@ pub(super) struct Descent {
     /// `None` for a part of the first gap.
     stride: Option<i64>,
     conflicts: u32,
-    /// Whether it has ever run out of budget. Until then no other way to a better solution is needed.
-    pub has_stalled: bool,
 }
 
 /// Aims above the bound, likewise.
@@ -23,7 +21,7 @@ pub(super) struct Ascent {
 
 impl Descent {
     pub fn bold() -> Self {
-        Self { stride: None, conflicts: PROBE_CONFLICTS, has_stalled: false }
+        Self { stride: None, conflicts: PROBE_CONFLICTS }
     }
 
     /// It never aims much further than it has come, which is what a solver with no budgets can afford.
@@ -47,7 +45,6 @@ impl Descent {
             Outcome::Undecided => self.stride = Some(stride / 4),
             Outcome::Refuted => self.stride = Some(stride / 2),
         }
-        self.has_stalled |= gap > 0 && outcome == Outcome::Undecided;
         Ok(())
     }
 }

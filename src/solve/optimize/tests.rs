@@ -24,7 +24,7 @@ fn assert_closes(close: impl for<'c> Fn(&'c Scoreboard<'c>, &'c Options) -> Resu
     }
 }
 
-fn start<'c>(model: &Model, scoreboard: &'c Scoreboard<'c>, options: &'c Options) -> Result<Search<'c, Sat>> {
+fn start<'c>(model: &Model, scoreboard: &'c Scoreboard<'c>, options: &'c Options) -> Result<Search<'c>> {
     let counted = Counted::new(SatBackend::DEFAULT, scoreboard.compiled, model, options)?;
     Ok(Search::new(
         counted.load(SatBackend::DEFAULT.start_resumable.unwrap(), options)?,
@@ -49,11 +49,6 @@ fn cores_reach_the_optimum() {
 #[test]
 fn probes_from_below_reach_the_optimum() {
     assert_closed_by(&[Strategy::Ascent]);
-}
-
-#[test]
-fn neighbourhoods_lose_no_better_solution() {
-    assert_closed_by(&[Strategy::Descent, Strategy::Neighbourhood, Strategy::Neighbourhood]);
 }
 
 #[test]
