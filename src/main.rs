@@ -4,10 +4,6 @@ mod cli;
 mod wording;
 
 fn main() -> std::process::ExitCode {
-    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CADICAL_"))
-    {
-        // SAFETY: no other thread runs yet. CaDiCaL would let these change its search.
-        unsafe { std::env::remove_var(name) };
-    }
-    cli::main()
+    // SAFETY: No other thread runs yet.
+    unsafe { cli::main(None, std::env::args_os()) }.into()
 }

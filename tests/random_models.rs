@@ -1,8 +1,10 @@
 //! Seeded random models built in code, on which brute force, SAT and ILP agree.
 
+use std::cmp::Ordering::{Equal, Greater, Less};
+
 use itertools::Itertools;
 use queenc::{
-    Amo, Card, Encoding, Explanation, IntEncoding, Model, Operand, Options, Part, Pb, Relation, Solver,
+    Amo, Card, Condition, Encoding, Explanation, Expr, IntEncoding, Model, Operand, Options, Part, Pb, Solver,
 };
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -55,52 +57,40 @@ fn random_case(rng: &mut Rng) -> Case {
         lits.iter().map(|&lit| Operand::from(lit)).chain(ints.iter().map(|&int| int.into())).collect_vec();
     let mut expected =
         vec![0..=1; BOOLEANS].into_iter().chain(ranges).multi_cartesian_product().collect_vec();
-    let operands = |terms: &[Term]| {
-        terms
-            .iter()
-            .map(|&(coefficient, at, negated)| {
-                (coefficient, if negated { (!lits[at]).into() } else { variables[at] })
-            })
-            .collect_vec()
+    let expr = |terms: &[Term]| -> Expr {
+        let term = |&(coefficient, at, negated): &Term| {
+            coefficient * Expr::from(if negated { (!lits[at]).into() } else { variables[at] })
+        };
+        terms.iter().map(term).sum()
     };
 
     for _ in 0..rng.random_range(0..5) {
-        let relation =
-            *[Relation::AtMost, Relation::AtMost, Relation::AtLeast, Relation::AtLeast, Relation::Exactly]
-                .choose(rng)
-                .unwrap();
-        let (terms, is_count) = match rng.random_range(0..5) {
-            0 | 1 => (random_terms(rng, BOOLEANS, 1), true),
-            2 | 3 => (random_terms(rng, variables.len(), 6), false),
+        let side = *[Less, Less, Greater, Greater, Equal].choose(rng).unwrap();
+        let terms = match rng.random_range(0..5) {
+            0 | 1 => random_terms(rng, BOOLEANS, 1),
+            2 | 3 => random_terms(rng, variables.len(), 6),
             // A count held against an integer has a lowering of its own.
-            _ => ([random_terms(rng, BOOLEANS, 1), vec![(-1, BOOLEANS, false)]].concat(), false),
+            _ => [random_terms(rng, BOOLEANS, 1), vec![(-1, BOOLEANS, false)]].concat(),
         };
         let bound =
             expected.choose(rng).map_or(0, |values| sum(&terms, values)) + i64::from(rng.random_ratio(1, 4));
-        let counted = terms
-            .iter()
-            .filter(|_| is_count)
-            .map(|&(_, at, negated)| if negated { !lits[at] } else { lits[at] })
-            .collect_vec();
-        match (is_count, relation) {
-            (true, Relation::AtMost) => model.at_most("count", &counted, bound as u32),
-            (true, Relation::AtLeast) => model.at_least("count", &counted, bound as u32),
-            (true, _) => model.exactly("count", &counted, bound as u32),
-            (false, _) => model.linear("sum", operands(&terms), relation, bound),
-        }
-        .unwrap();
-        expected.retain(|values| match relation {
-            Relation::AtMost => sum(&terms, values) <= bound,
-            Relation::AtLeast => sum(&terms, values) >= bound,
-            _ => sum(&terms, values) == bound,
-        });
+        let condition = match side {
+            Less => expr(&terms).at_most(bound),
+            Greater => expr(&terms).at_least(bound),
+            Equal => expr(&terms).equals(bound),
+        };
+        model.require("sum", condition).unwrap();
+        expected.retain(|values| [side, Equal].contains(&sum(&terms, values).cmp(&bound)));
     }
     if rng.random() {
         let shifted = (0..rng.random_range(0..5))
-            .map(|_| (rng.random_range(0..INTEGERS), rng.random_range(-2..3)))
+            .map(|_| (rng.random_range(0..INTEGERS), rng.random_range(-2..3i64)))
             .collect_vec();
         model
-            .all_different("differ", &shifted.iter().map(|&(at, offset)| (ints[at], offset)).collect_vec())
+            .require(
+                "differ",
+                Condition::all_different(shifted.iter().map(|&(at, offset)| ints[at] + offset)),
+            )
             .unwrap();
         expected
             .retain(|values| shifted.iter().map(|&(at, offset)| values[BOOLEANS + at] + offset).all_unique());
@@ -112,7 +102,8 @@ fn random_case(rng: &mut Rng) -> Case {
             random_terms(rng, variables.len(), 30)
         };
         let sign = if rng.random() { 1 } else { -1 };
-        if sign == 1 { model.minimize(operands(&terms)) } else { model.maximize(operands(&terms)) }.unwrap();
+        if sign == 1 { model.minimize_expr(expr(&terms)) } else { model.maximize_expr(expr(&terms)) }
+            .unwrap();
         expected = expected.into_iter().min_set_by_key(|values| sign * sum(&terms, values));
     }
     Case { model, variables, expected }
@@ -198,8 +189,8 @@ fn helpers_never_inflate_a_count() {
     let mut model = Model::new();
     let shown = model.booleans("shown", 2).unwrap();
     let helpers = [model.helper().unwrap(), model.helper().unwrap()];
-    model.exactly("one", &shown, 1).unwrap();
-    model.at_most("other", &helpers, 1).unwrap();
+    model.require("one", (shown[0] + shown[1]).equals(1)).unwrap();
+    model.require("other", !helpers[0] | !helpers[1]).unwrap();
     for solver in [Solver::Auto, Solver::Cadical, Solver::Varisat, Solver::Microlp, Solver::Backtrack] {
         assert_eq!(
             queenc::count(&model, &Options::new().solver(solver)).unwrap().exact(),
@@ -213,9 +204,9 @@ fn helpers_never_inflate_a_count() {
 fn a_conflict_is_told_by_the_names_of_its_constraints() {
     let mut model = Model::new();
     let lits = model.booleans("x", 3).unwrap();
-    model.at_least("many", &lits, 2).unwrap();
-    model.clause("harmless", &lits).unwrap();
-    model.at_most("few", &lits, 1).unwrap();
+    model.require("many", lits.iter().sum::<Expr>().at_least(2)).unwrap();
+    model.require("harmless", Condition::any(&lits)).unwrap();
+    model.require("few", lits.iter().sum::<Expr>().at_most(1)).unwrap();
     let Explanation::Conflict(conflict) = queenc::explain(&model, &Options::new()).unwrap() else {
         panic!("it is unsolvable")
     };
@@ -226,11 +217,10 @@ fn a_conflict_is_told_by_the_names_of_its_constraints() {
 fn misuse_is_an_error() {
     let (mut model, mut other) = (Model::new(), Model::new());
     let foreign = other.booleans("x", 5).unwrap();
-    let own = model.integer("x", 0..=1 << 40).unwrap();
-    assert!(model.clause("stray", &foreign).is_err());
+    model.integer("x", 0..=1 << 40).unwrap();
+    assert!(model.require("stray", foreign[0]).is_err());
     assert!(model.boolean("x").is_err());
     assert!(model.integer("empty", std::ops::RangeInclusive::new(1, 0)).is_err());
-    assert!(model.linear("huge", [(1 << 40, own)], Relation::AtMost, 0).is_err());
     let direct = Options::new().presolve(false).encoding(Encoding::new().int(IntEncoding::Direct));
     assert!(queenc::solve(&model, &direct).is_err());
     assert!(queenc::solve(&other, &Options::new().encoding(Encoding::new().group_size(1))).is_err());

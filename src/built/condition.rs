@@ -3,7 +3,10 @@
 use super::expr::trees;
 use super::tree::{Op, Tree};
 use super::{Expr, Lit};
-use crate::model::global::{AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Table};
+use crate::model::global::{
+    AllDifferent, BinPacking, Cardinality, Circuit, Cumulative, Disjunctive, Inverse, Lex, Rectangles,
+    Regular, Routes, Table,
+};
 use crate::model::{Automaton, Global, Task, Transition};
 
 /// Something that is true or false of the variables of a [`Model`](crate::Model).
@@ -12,7 +15,8 @@ use crate::model::{Automaton, Global, Task, Transition};
 /// `&`, `|` and `!` combine any of these. It demands nothing until it is given to
 /// [`Model::require`](crate::Model::require). A clone is cheap.
 ///
-/// The global constraints have MiniZinc's meanings, but count positions from 0.
+/// The global constraints have MiniZinc's meanings, but count positions from 0. An optional task or
+/// rectangle is one whose duration or width is multiplied by the literal that says it is present.
 #[derive(Debug, Clone)]
 #[must_use = "a condition demands nothing until a model requires it"]
 pub struct Condition(pub(crate) Tree);
@@ -37,6 +41,55 @@ impl Condition {
     /// successor.
     pub fn circuit(successors: impl IntoIterator<Item = impl Into<Expr>>) -> Self {
         Self::global(Circuit { successors: trees(successors).collect(), first: 0, may_skip: false })
+    }
+
+    /// Like [`Self::circuit`], but a position that is its own successor stays out of the cycle. All may.
+    pub fn subcircuit(successors: impl IntoIterator<Item = impl Into<Expr>>) -> Self {
+        Self::global(Circuit { successors: trees(successors).collect(), first: 0, may_skip: true })
+    }
+
+    /// The arcs that are taken, each a `(from, to, is_taken)`, make routes from the depot, which is node 0, and
+    /// back. Every other node is on one route, unless its arc to itself is taken.
+    pub fn routes(arcs: impl IntoIterator<Item = (usize, usize, impl Into<Self>)>) -> Self {
+        let arcs = Vec::from_iter(arcs.into_iter().map(|(from, to, is_taken)| (from, to, is_taken.into().0)));
+        let last = arcs.iter().map(|&(from, to, _)| from.max(to)).max().unwrap_or(0);
+        Self::global(Routes { nodes: last.saturating_add(1), arcs })
+    }
+
+    /// Each item, a `(bin, weight)`, is in one of the bins, and no bin holds more than its capacity.
+    pub fn bin_packing(
+        items: impl IntoIterator<Item = (impl Into<Expr>, i64)>,
+        capacities: impl IntoIterator<Item = impl Into<Expr>>,
+    ) -> Self {
+        let (bins, weights) = items.into_iter().map(|(bin, weight)| (bin.into().0, weight)).unzip();
+        Self::global(BinPacking {
+            bins,
+            weights,
+            limits: trees(capacities).collect(),
+            first: 0,
+            is_exact: false,
+        })
+    }
+
+    /// For each `(value, count)`, so many of `items` have that value. Items may have other values.
+    pub fn cardinality(
+        items: impl IntoIterator<Item = impl Into<Expr>>,
+        counts: impl IntoIterator<Item = (i64, impl Into<Expr>)>,
+    ) -> Self {
+        let (values, counts) = counts.into_iter().map(|(value, count)| (value, count.into().0)).unzip();
+        Self::global(Cardinality { items: trees(items).collect(), values, counts })
+    }
+
+    /// No two rectangles, each an `(x, y, width, height)`, overlap. One with no width or no height may lie
+    /// anywhere.
+    pub fn no_overlap(
+        rectangles: impl IntoIterator<Item = (impl Into<Expr>, impl Into<Expr>, impl Into<Expr>, impl Into<Expr>)>,
+    ) -> Self {
+        let sides = rectangles
+            .into_iter()
+            .map(|(x, y, width, height)| (x.into().0, y.into().0, width.into().0, height.into().0));
+        let (x, y, widths, heights) = sides.collect();
+        Self::global(Rectangles { starts: [x, y], sizes: [widths, heights], is_strict: false })
     }
 
     /// At no time do the running tasks, each a `(start, duration, demand)`, demand more than `capacity`. No

@@ -52,8 +52,7 @@ impl Expr {
     }
 }
 
-/// The methods of an expression, which an integer variable has too. None is called `eq`, `lt` or `min`,
-/// since those compare the handles.
+/// The methods of an expression, which an integer variable has too.
 macro_rules! methods {
     ($($type:ty),*) => {$(
         impl $type {

@@ -1,11 +1,11 @@
 //! Leads a model's expressions through the expression builder.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::model::label;
 use super::tree::{Fold, Op, Tree};
 use super::{Model, Owner};
 use crate::control::Control;
@@ -37,9 +37,9 @@ impl Model {
         builder.model = self.plain.clone();
         self.sparse.iter().try_for_each(|(int, values)| builder.narrow(*int, values))?;
         let (mut grounder, mut fold) = (Grounder { builder, owner: &self.owner }, Fold::new());
-        for (name, tree) in &self.required {
+        for ((name, tree), index) in self.required.iter().zip(instances(&self.required)) {
             grounder
-                .require(label(name)?, tree, &mut fold)
+                .require(Label::indexed(name, index.as_slice()), tree, &mut fold)
                 .map_err(|error| error.within(format!("the constraint `{name}`")))?;
         }
         if let Some((maximize, tree)) = &self.goal {
@@ -47,6 +47,19 @@ impl Model {
         }
         Ok(Cow::Owned(grounder.builder.finish()?))
     }
+}
+
+/// The position of each constraint among those of its name, unless it is the only one.
+fn instances(constraints: &[(Arc<str>, Tree)]) -> Vec<Option<i64>> {
+    let mut counts = FxHashMap::<&str, i64>::default();
+    let positions =
+        constraints.iter().map(|(name, _)| *counts.entry(name).and_modify(|last| *last += 1).or_insert(0));
+    let positions = positions.collect_vec();
+    constraints
+        .iter()
+        .zip(positions)
+        .map(|((name, _), position)| (counts[&**name] > 0).then_some(position))
+        .collect()
 }
 
 impl Grounder<'_> {

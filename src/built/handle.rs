@@ -1,4 +1,6 @@
 //! Handles on variables, each of which only its own model accepts.
+//!
+//! They cannot be compared, or `a != b` would pass for a constraint.
 
 use std::fmt;
 use std::ops::Not;
@@ -9,15 +11,15 @@ use crate::error::{Error, Result};
 use crate::model;
 
 /// A Boolean variable or its negation, `!lit`.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy)]
 pub struct Lit(pub(super) model::Lit, pub(super) Stamp);
 
 /// A bounded integer variable.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy)]
 pub struct Int(pub(super) model::Int, pub(super) Stamp);
 
-/// What a coefficient multiplies in a linear sum. A literal counts 1 when it is true.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A variable of either kind.
+#[derive(Debug, Clone, Copy)]
 #[non_exhaustive]
 pub enum Operand {
     /// A literal, as 0 or 1.
@@ -27,7 +29,7 @@ pub enum Operand {
 }
 
 /// Tells one declaration from every other in the process.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Stamp(u64);
 
 /// The stamps of a model's declarations, ascending. A clone has those that were made before it.
@@ -44,25 +46,12 @@ impl Owner {
 
     /// The variable behind a handle, if it is the model's own.
     pub fn open(&self, handle: impl Into<Operand>) -> Result<model::Operand> {
-        match handle.into() {
-            Operand::Lit(lit) => self.lit(lit).map(Into::into),
-            Operand::Int(int) => self.int(int).map(Into::into),
-        }
-    }
-
-    pub(super) fn lit(&self, Lit(lit, stamp): Lit) -> Result<model::Lit> {
-        self.require(stamp).map(|()| lit)
-    }
-
-    pub(super) fn int(&self, Int(int, stamp): Int) -> Result<model::Int> {
-        self.require(stamp).map(|()| int)
-    }
-
-    fn require(&self, stamp: Stamp) -> Result<()> {
-        self.0
-            .binary_search(&stamp)
-            .map(drop)
-            .map_err(|_| Error::input("a variable belongs to another model"))
+        let (variable, stamp) = match handle.into() {
+            Operand::Lit(Lit(lit, stamp)) => (lit.into(), stamp),
+            Operand::Int(Int(int, stamp)) => (int.into(), stamp),
+        };
+        self.0.binary_search(&stamp).map_err(|_| Error::input("a variable belongs to another model"))?;
+        Ok(variable)
     }
 }
 

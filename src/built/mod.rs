@@ -9,6 +9,7 @@ mod ground;
 mod handle;
 mod model;
 mod operators;
+mod shape;
 #[cfg(test)]
 mod tests;
 pub(crate) mod tree;
@@ -18,3 +19,4 @@ pub use expr::Expr;
 pub(crate) use handle::Owner;
 pub use handle::{Int, Lit, Operand};
 pub use model::Model;
+pub use shape::Shape;

@@ -1,14 +1,15 @@
 //! The methods with which library users fill a model. Each checks what it is given.
 
 use std::ops::RangeInclusive;
-
-use itertools::Itertools;
+use std::sync::Arc;
 
 use super::tree::{Fold, Op, Tree};
-use super::{Condition, Expr, Int, Lit, Operand, Owner};
-use crate::board::Diagonal;
+use super::{Condition, Expr, Int, Lit, Owner, Shape};
 use crate::error::{Error, Result, counted};
-use crate::model::{self, Constraint, Domain, Indices, IntSet, Label, Objective, Relation, Role, Term};
+use crate::model::{self, Domain, Global, Indices, IntSet, Role};
+
+/// With the expression and the object that Python makes of it.
+const BYTES_PER_HANDLE: u64 = 160;
 
 /// Variables, named constraints on them and, optionally, an objective.
 ///
@@ -28,33 +29,17 @@ use crate::model::{self, Constraint, Domain, Indices, IntSet, Label, Objective, 
 /// # Ok::<(), queenc::Error>(())
 /// ```
 ///
-/// [`require`](Self::require) takes any [`Condition`]. Clauses, counts and linear sums have methods of their
-/// own too, which keep them in less memory:
-///
-/// ```
-/// use queenc::{Model, Options, Relation};
-///
-/// let mut model = Model::new();
-/// let take = model.booleans("take", 3)?;
-/// let weights = [(4, take[0]), (3, take[1]), (2, take[2])];
-/// model.linear("capacity", weights, Relation::AtMost, 5)?;
-/// model.maximize([(5, take[0]), (4, take[1]), (2, take[2])])?;
-///
-/// let answer = queenc::solve(&model, &Options::new())?;
-/// assert_eq!(answer.solution().and_then(|best| best.objective()), Some(6));
-/// # Ok::<(), queenc::Error>(())
-/// ```
-///
-/// A variable of another model is an error. A clone shares the variables that were declared before it.
+/// Solving only borrows a model, so it can be changed and solved again. A variable of another model is an error.
+/// A clone shares the variables that were declared before it.
 #[derive(Debug, Clone, Default)]
 pub struct Model {
-    /// The variables, and the constraints and the objective that need no translation.
+    /// The variables. A model that queenc makes for itself has all of it here, ground already.
     pub(crate) plain: model::Model,
     pub(crate) owner: Owner,
     /// The integers whose values have gaps.
     pub(crate) sparse: Vec<(model::Int, IntSet)>,
-    pub(crate) required: Vec<(String, Tree)>,
-    /// Whether to maximise, and what. `plain` has no objective beside it.
+    pub(crate) required: Vec<(Arc<str>, Tree)>,
+    /// Whether to maximise, and what.
     pub(crate) goal: Option<(bool, Tree)>,
 }
 
@@ -71,15 +56,13 @@ impl Model {
 
     /// A new Boolean variable. Its name must be new to the model.
     pub fn boolean(&mut self, name: &str) -> Result<Lit> {
-        let number = self.declare(name, Domain::Boolean, vec![])?;
-        Ok(Lit(model::Lit::positive(number), self.owner.stamp()))
+        self.booleans(name, ())
     }
 
-    /// `count` new Boolean variables, called `name[1]` and so on.
-    pub fn booleans(&mut self, name: &str, count: u32) -> Result<Vec<Lit>> {
-        let first = self.declare(name, Domain::Boolean, vec![(1, count.into())])?;
-        let stamp = self.owner.stamp();
-        Ok((first..first + count).map(|number| Lit(model::Lit::positive(number), stamp)).collect())
+    /// An array of new Boolean variables, of any [`Shape`].
+    pub fn booleans<S: Shape>(&mut self, name: &str, shape: S) -> Result<S::Of<Lit>> {
+        let (first, stamp) = (self.declare(name, Domain::Boolean, &shape)?, self.owner.stamp());
+        Ok(shape.fill(&mut (first..).map(|number| Lit(model::Lit::positive(number), stamp))))
     }
 
     /// A new Boolean variable that is no part of a solution, so that it never inflates a count.
@@ -89,17 +72,19 @@ impl Model {
 
     /// A new integer variable.
     pub fn integer(&mut self, name: &str, range: RangeInclusive<i64>) -> Result<Int> {
-        let (min, max) = range.into_inner();
-        let number = self.declare(name, Domain::Integer { min, max }, vec![])?;
-        Ok(Int(model::Int(number), self.owner.stamp()))
+        self.integers(name, (), range)
     }
 
-    /// `count` new integer variables, called `name[1]` and so on.
-    pub fn integers(&mut self, name: &str, count: u32, range: RangeInclusive<i64>) -> Result<Vec<Int>> {
+    /// An array of new integer variables, of any [`Shape`].
+    pub fn integers<S: Shape>(
+        &mut self,
+        name: &str,
+        shape: S,
+        range: RangeInclusive<i64>,
+    ) -> Result<S::Of<Int>> {
         let (min, max) = range.into_inner();
-        let first = self.declare(name, Domain::Integer { min, max }, vec![(1, count.into())])?;
-        let stamp = self.owner.stamp();
-        Ok((first..first + count).map(|number| Int(model::Int(number), stamp)).collect())
+        let (first, stamp) = (self.declare(name, Domain::Integer { min, max }, &shape)?, self.owner.stamp());
+        Ok(shape.fill(&mut (first..).map(|number| Int(model::Int(number), stamp))))
     }
 
     /// A new integer variable that takes one of `values`, which may have gaps.
@@ -114,110 +99,89 @@ impl Model {
         Ok(int)
     }
 
-    /// Requires `condition` to hold. Constraints may share a name, which [`explain`](crate::explain) uses.
+    /// Requires `condition` to hold. Constraints may share a name; [`explain`](crate::explain) then tells them
+    /// apart by their order, from 0.
+    ///
+    /// Rust's comparisons can only give a `bool`, so variables and expressions have none:
+    ///
+    /// ```
+    /// # let mut model = queenc::Model::new();
+    /// # let (a, b) = (model.integer("a", 0..=3)?, model.integer("b", 0..=3)?);
+    /// model.require("apart", a.differs_from(b))?;
+    /// # Ok::<(), queenc::Error>(())
+    /// ```
+    /// ```compile_fail,E0369
+    /// # let mut model = queenc::Model::new();
+    /// # let (a, b) = (model.integer("a", 0..=3)?, model.integer("b", 0..=3)?);
+    /// model.require("apart", a != b)?;
+    /// # Ok::<(), queenc::Error>(())
+    /// ```
+    /// ```compile_fail,E0369
+    /// # let mut model = queenc::Model::new();
+    /// # let (a, b) = (model.integer("a", 0..=3)?, model.integer("b", 0..=3)?);
+    /// model.require("ordered", a < b)?;
+    /// # Ok::<(), queenc::Error>(())
+    /// ```
+    /// ```compile_fail,E0369
+    /// # let mut model = queenc::Model::new();
+    /// # let (p, q) = (model.boolean("p")?, model.boolean("q")?);
+    /// model.require("alike", p == q)?;
+    /// # Ok::<(), queenc::Error>(())
+    /// ```
     pub fn require(&mut self, name: &str, condition: impl Into<Condition>) -> Result<()> {
-        let (label, Condition(tree)) = (label(name)?, condition.into());
-        self.vet(&tree).map_err(|error| error.within(format!("the constraint `{name}`")))?;
-        self.required.push((label.name.to_owned(), tree));
+        let constraint = self.constraint(name, condition.into())?;
+        self.required.push(constraint);
         Ok(())
     }
 
-    /// Requires one of `lits` to be true. Constraints may share a name.
-    pub fn clause(&mut self, name: &str, lits: &[Lit]) -> Result<()> {
-        self.plain.add(label(name)?, Constraint::Clause(&self.own_lits(lits)?))
-    }
-
-    /// Allows at most `k` of `lits` to be true. A repeated literal counts each time.
-    pub fn at_most(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
-        self.count(name, lits, Relation::AtMost, k)
-    }
-
-    /// Requires at least `k` of `lits` to be true.
-    pub fn at_least(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
-        self.count(name, lits, Relation::AtLeast, k)
-    }
-
-    /// Requires exactly `k` of `lits` to be true.
-    pub fn exactly(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
-        self.count(name, lits, Relation::Exactly, k)
-    }
-
-    /// Compares a sum of `(coefficient, variable)` terms with `bound`.
-    pub fn linear(
-        &mut self,
-        name: &str,
-        terms: impl IntoIterator<Item = (i64, impl Into<Operand>)>,
-        relation: Relation,
-        bound: i64,
-    ) -> Result<()> {
-        let terms = &self.own_terms(terms)?;
-        self.plain.add(label(name)?, Constraint::Linear { terms, relation, bound, when: None })
-    }
-
-    /// Requires the values of `variable + offset` to differ, over all `(variable, offset)` pairs.
-    pub fn all_different(&mut self, name: &str, shifted: &[(Int, i64)]) -> Result<()> {
-        let shifted: Vec<_> = shifted
-            .iter()
-            .map(|&(int, offset)| self.owner.int(int).map(|int| (int, offset)))
-            .try_collect()?;
-        self.plain.add(label(name)?, Constraint::AllDifferent(&shifted))
-    }
-
-    /// Asks for the least sum of `(coefficient, variable)` terms, replacing any other objective.
-    pub fn minimize(&mut self, terms: impl IntoIterator<Item = (i64, impl Into<Operand>)>) -> Result<()> {
-        self.optimize(false, self.own_terms(terms)?)
-    }
-
-    /// Asks for the greatest sum of `(coefficient, variable)` terms, replacing any other objective.
-    pub fn maximize(&mut self, terms: impl IntoIterator<Item = (i64, impl Into<Operand>)>) -> Result<()> {
-        self.optimize(true, self.own_terms(terms)?)
+    /// Takes back every constraint that has this name.
+    pub fn remove(&mut self, name: &str) -> Result<()> {
+        match self.required.extract_if(.., |(own, _)| **own == *name).count() {
+            0 => Err(Error::input(format!("the model has no constraint `{name}`"))),
+            _ => Ok(()),
+        }
     }
 
     /// Asks for the least value of `expr`, replacing any other objective. It has a value in every solution.
     pub fn minimize_expr(&mut self, expr: impl Into<Expr>) -> Result<()> {
-        self.optimize_expr(false, expr.into())
+        self.optimize(false, expr.into())
     }
 
     /// Asks for the greatest value of `expr`, replacing any other objective. It has a value in every solution.
     pub fn maximize_expr(&mut self, expr: impl Into<Expr>) -> Result<()> {
-        self.optimize_expr(true, expr.into())
+        self.optimize(true, expr.into())
     }
 
     pub(crate) fn has_objective(&self) -> bool {
         self.goal.is_some() || self.plain.objective().is_some()
     }
 
-    fn optimize(&mut self, maximize: bool, terms: Vec<Term>) -> Result<()> {
-        self.plain.set_objective(Objective { maximize, terms, constant: 0 })?;
-        self.goal = None;
-        Ok(())
-    }
-
-    fn optimize_expr(&mut self, maximize: bool, Expr(tree): Expr) -> Result<()> {
+    fn optimize(&mut self, maximize: bool, Expr(tree): Expr) -> Result<()> {
         self.vet(&tree).map_err(|error| error.within("the objective"))?;
-        self.plain = std::mem::take(&mut self.plain).without_objective();
         self.goal = Some((maximize, tree));
         Ok(())
     }
 
-    fn count(&mut self, name: &str, lits: &[Lit], relation: Relation, k: u32) -> Result<()> {
-        let lits = &self.own_lits(lits)?;
-        self.plain.add(label(name)?, Constraint::Count { lits, relation, bound: k.into() })
-    }
-
-    fn declare(&mut self, name: &str, domain: Domain, ranges: Vec<(i64, i64)>) -> Result<u32> {
+    fn declare(&mut self, name: &str, domain: Domain, shape: &impl Shape) -> Result<u32> {
         if name.is_empty() || self.plain.variables.is_declared(name) {
             return Err(Error::input(format!("a variable needs a name of its own, not `{name}`")));
         }
+        let lengths = shape.lengths();
+        // Even an array with no items can have many rows.
+        let handles =
+            lengths.iter().fold(1, |count: u64, &length| count.saturating_mul(length.max(1).into()));
+        crate::limits::require_memory(handles.saturating_mul(BYTES_PER_HANDLE), format_args!("`{name}`"))?;
+        let ranges = lengths.into_iter().map(|length| (1, length.into())).collect();
         self.plain.variables.declare(name, Role::Shown, domain, Indices::Grid(ranges))
     }
 
-    fn own_lits(&self, lits: &[Lit]) -> Result<Vec<model::Lit>> {
-        lits.iter().map(|&lit| self.owner.lit(lit)).collect()
-    }
-
-    fn own_terms(&self, terms: impl IntoIterator<Item = (i64, impl Into<Operand>)>) -> Result<Vec<Term>> {
-        terms.into_iter().map(|(coefficient, operand)| Ok((coefficient, self.owner.open(operand)?))).collect()
+    fn constraint(&self, name: &str, Condition(tree): Condition) -> Result<(Arc<str>, Tree)> {
+        if name.is_empty() {
+            return Err(Error::input("a constraint needs a name"));
+        }
+        self.vet(&tree).map_err(|error| error.within(format!("the constraint `{name}`")))?;
+        let last = self.required.last().map(|(last, _)| last).filter(|last| ***last == *name);
+        Ok((last.map_or_else(|| name.into(), Arc::clone), tree))
     }
 
     /// Refuses what the types could not.
@@ -225,23 +189,40 @@ impl Model {
         Fold::new().over(tree, |op, arguments: Vec<()>| match op {
             Op::Variable(variable) => self.owner.open(*variable).map(drop),
             Op::Minimum | Op::Maximum if arguments.is_empty() => {
-                Err(Error::input("`min_of` and `max_of` need at least one item"))
+                Err(Error::input("a minimum or maximum needs at least one item"))
             }
-            Op::Global(global)
-                if let model::Global::Table(table) = &**global
-                    && let Some(row) = table.rows.iter().find(|row| row.len() != arguments.len()) =>
-            {
-                let (found, wanted) = (counted(row.len(), "value"), arguments.len());
-                Err(Error::input(format!("a row of its table has {found}, but the tuple has {wanted}")))
-            }
+            Op::Global(global) => match &**global {
+                Global::Table(table)
+                    if let Some(row) = table.rows.iter().find(|row| row.len() != arguments.len()) =>
+                {
+                    let (found, wanted) = (counted(row.len(), "value"), arguments.len());
+                    Err(Error::input(format!("a row of its table has {found}, but the tuple has {wanted}")))
+                }
+                Global::Routes(routes) if routes.nodes > routes.arcs.len() + 1 => Err(Error::input(
+                    "its nodes must be numbered from 0, and each needs an arc in and one out",
+                )),
+                _ => Ok(()),
+            },
             _ => Ok(()),
         })
     }
 }
 
-pub(super) fn label(name: &str) -> Result<Label<'_>> {
-    if name.is_empty() {
-        return Err(Error::input("a constraint needs a name"));
+#[doc(hidden)]
+impl Model {
+    pub fn clause(&mut self, name: &str, lits: &[Lit]) -> Result<()> {
+        self.require(name, Condition::any(lits))
     }
-    Ok(Label::named(name).on_diagonal(Diagonal::is_named_by(name)))
+
+    pub fn at_most(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
+        self.require(name, lits.iter().sum::<Expr>().at_most(i64::from(k)))
+    }
+
+    pub fn at_least(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
+        self.require(name, lits.iter().sum::<Expr>().at_least(i64::from(k)))
+    }
+
+    pub fn minimize(&mut self, terms: impl IntoIterator<Item = (i64, Lit)>) -> Result<()> {
+        self.minimize_expr(terms.into_iter().map(|(factor, lit)| factor * lit).sum::<Expr>())
+    }
 }

@@ -127,7 +127,7 @@ impl Draft {
         }
         let (exprs, values) = self.numbers(4, depth);
         let (e, one) = (&exprs, &Expr::from(1));
-        let (condition, used, test): (_, _, fn(&[i64]) -> bool) = match self.rng.random_range(0..10) {
+        let (condition, used, test): (_, _, fn(&[i64]) -> bool) = match self.rng.random_range(0..15) {
             0 => (Condition::all_different(&e[..3]), 3, |v| v[0] != v[1] && v[0] != v[2] && v[1] != v[2]),
             1 => (Condition::circuit(&e[..3]), 3, |v| matches!(v[..3], [1, 2, 0] | [2, 0, 1])),
             2 => (Condition::circuit(&e[..2]), 2, |v| v[..2] == [1, 0]),
@@ -142,6 +142,31 @@ impl Draft {
             5 => (Condition::inverse(&e[..2], &e[2..]), 4, |v| matches!(v, [0, 1, 0, 1] | [1, 0, 1, 0])),
             6 => (Condition::lex_less(&e[..2], &e[2..]), 4, |v| (v[0], v[1]) < (v[2], v[3])),
             7 => (Condition::lex_lesseq(&e[..2], &e[2..3]), 3, |v| v[0] < v[2]),
+            9 => (Condition::subcircuit(&e[..3]), 3, |v| {
+                v[..3].iter().all_unique() && v[..3].iter().all(|next| (0..3).contains(next))
+            }),
+            10 => (Condition::bin_packing([(&e[0], 1), (&e[1], 2)], &e[2..]), 4, |v| {
+                let fits = |bin| i64::from(v[0] == bin) + 2 * i64::from(v[1] == bin) <= v[2 + bin as usize];
+                matches!(v[..2], [0 | 1, 0 | 1]) && fits(0) && fits(1)
+            }),
+            11 => (Condition::cardinality(&e[..2], [(1, &e[2]), (0, &e[3])]), 4, |v| {
+                [(1, v[2]), (0, v[3])]
+                    .iter()
+                    .all(|&(value, count)| i64::from(v[0] == value) + i64::from(v[1] == value) == count)
+            }),
+            12 => (Condition::no_overlap([(&e[0], &e[1], 2, 1), (&e[2], &e[3], 1, 1)]), 4, |v| {
+                v[1] != v[3] || !(v[0]..v[0] + 2).contains(&v[2])
+            }),
+            13 => {
+                let arcs = [(0, 1), (1, 0), (1, 1), (1, 0)].into_iter().zip(e);
+                (Condition::routes(arcs.map(|((from, to), e)| (from, to, e.at_least(1)))), 0, |v| {
+                    let taken = [0, 1, 2, 3].map(|arc| v[arc] >= 1);
+                    matches!(
+                        taken,
+                        [true, true, false, false] | [true, false, false, true] | [false, false, true, false]
+                    )
+                })
+            }
             // Words of 0 and 1 whose last letter but one is 1.
             8 => {
                 let steps = [(0, 0, 0), (0, 1, 0), (0, 1, 1), (1, 0, 2), (1, 1, 2)];
@@ -184,7 +209,7 @@ fn objectives_have_the_optimum_of_brute_force() {
         let ((condition, holds), (goal, values)) = (draft.comparison(1), draft.number(2));
         let reached = values.iter().zip(holds).filter_map(|(value, holds)| value.filter(|_| holds));
         model.require("drawn", condition).unwrap();
-        model.minimize([(1, draft.lit)]).unwrap();
+        model.minimize_expr(draft.lit).unwrap();
         let expected = match seed % 2 {
             0 => model.minimize_expr(&goal).map(|()| reached.min()),
             _ => model.maximize_expr(&goal).map(|()| reached.max()),
@@ -203,13 +228,11 @@ fn a_variable_belongs_to_its_model_and_to_later_clones() {
     let mut clone = model.clone();
     let (own, cloned) = (model.integer("k", 3..=3).unwrap(), clone.integer("k", 3..=3).unwrap());
     clone.require("both", shared & cloned.equals(3)).unwrap();
-    model.clause("on", &[shared]).unwrap();
+    model.require("on", shared).unwrap();
     let refusals = [
-        model.clause("c", &[foreign]),
-        model.exactly("c", &[shared, !foreign], 1),
-        model.all_different("c", &[(own, 0), (cloned, 1)]),
+        model.require("c", shared | !foreign),
+        model.require("c", Condition::all_different([own, cloned])),
         model.require("c", (own + cloned).at_most(9)),
-        model.minimize([(1, cloned)]),
         clone.maximize_expr(2 * own),
     ];
     assert!(refusals.into_iter().all(|refusal| refusal.unwrap_err().to_string().contains("another model")));
@@ -227,7 +250,7 @@ fn literals_keep_their_numbers_beside_expressions() {
     model.require("tied", first.iff((k * k).one_of([1, 9]))).unwrap();
     let (helper, later) = (model.helper().unwrap(), model.booleans("later", 2).unwrap());
     let clause = [first, !helper, later[1]];
-    model.clause("marked", &clause).unwrap();
+    model.require("marked", Condition::any(clause)).unwrap();
     let mut text = Vec::new();
     Export::new(Format::Dimacs).write(&model, &mut text).unwrap();
     assert_eq!(clause.map(Lit::to_dimacs), [1, -2, 4]);

@@ -9,9 +9,11 @@ mod range;
 mod session;
 mod show;
 
+use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::process::ExitCode;
+use std::path::PathBuf;
+use std::sync::OnceLock;
 
 use anstyle::AnsiColor;
 use clap::Parser;
@@ -29,17 +31,34 @@ enum Exit {
     Interrupted = 130,
 }
 
-/// Runs the command line.
-pub fn main() -> ExitCode {
+/// What starts this program again, where that is not the current executable.
+static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
+
+/// Runs the command line, and gives its exit code. The Python package compiles this module too.
+///
+/// # Safety
+///
+/// No other thread may run yet, since this changes the environment.
+pub unsafe fn main(program: Option<PathBuf>, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    for (name, _) in std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"CADICAL_"))
+    {
+        // SAFETY: No other thread runs. CaDiCaL would let these change its search.
+        unsafe { std::env::remove_var(name) };
+    }
+    program.map(|program| PROGRAM.set(program));
     process::tame_fatal_signals();
     std::panic::set_hook(Box::new(|panic| {
         note(format!("error: queenc has a bug: {panic}"));
         process::exit_now(Exit::Failure as u8)
     }));
-    let cli = commands::Cli::parse();
+    let cli = commands::Cli::parse_from(arguments);
     session::VERBOSE.store(cli.verbose, std::sync::atomic::Ordering::Relaxed);
     let exit = cli.command.run().unwrap_or_else(Exit::report);
-    ExitCode::from(session::final_code(exit) as u8)
+    session::final_code(exit) as u8
+}
+
+fn program() -> io::Result<PathBuf> {
+    PROGRAM.get().cloned().map_or_else(std::env::current_exe, Ok)
 }
 
 impl Exit {

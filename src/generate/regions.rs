@@ -11,7 +11,7 @@ use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
 use super::search::any_solution;
 use crate::board::Problem;
-use crate::built::{Lit, Model};
+use crate::built::{Expr, Lit, Model};
 use crate::error::{Error, Result};
 
 /// The work grows about tenfold with every four rows. There must also be a letter for each region.
@@ -148,9 +148,9 @@ impl Map {
         if groups.iter().any(Vec::is_empty) {
             return Ok(None);
         }
-        groups.iter().try_for_each(|group| model.exactly("one", group, 1))?;
+        groups.iter().try_for_each(|group| model.require("one", group.iter().sum::<Expr>().equals(1)))?;
         for [(_, a), (_, b)] in queens.iter().array_combinations().filter(|[a, b]| touch(a.0, b.0)) {
-            model.at_most("apart", &[*a, *b], 1)?;
+            model.require("apart", (a + b).at_most(1))?;
         }
         Ok(any_solution(&model)?.map(|solution| {
             queens

@@ -1,7 +1,7 @@
 //! Solvers that work in floating point, against exact arithmetic, on numbers either side of their limits.
 
 use itertools::Itertools;
-use queenc::{ErrorKind, Model, Options, Outcome, Relation, Solver};
+use queenc::{ErrorKind, Expr, Model, Options, Outcome, Solver};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
@@ -53,15 +53,17 @@ impl Case {
         let mut model = Model::new();
         let declare = |(number, &(min, max))| model.integer(&format!("x{number}"), min..=max);
         let variables: Vec<_> = self.ranges.iter().enumerate().map(declare).try_collect()?;
-        let terms = |coefficients: &[i64]| coefficients.iter().copied().zip(variables.clone()).collect_vec();
+        let sum =
+            |coefficients: &[i64]| coefficients.iter().zip(&variables).map(|(&a, x)| a * x).sum::<Expr>();
         for (row, least, most) in &self.rows {
-            match (*least, *most) {
-                (Some(bound), None) => model.linear("row", terms(row), Relation::AtLeast, bound)?,
-                (None, Some(bound)) => model.linear("row", terms(row), Relation::AtMost, bound)?,
-                _ => model.linear("row", terms(row), Relation::Exactly, least.unwrap())?,
-            }
+            let condition = match (*least, *most) {
+                (Some(bound), None) => sum(row).at_least(bound),
+                (None, Some(bound)) => sum(row).at_most(bound),
+                _ => sum(row).equals(least.unwrap()),
+            };
+            model.require("row", condition)?;
         }
-        model.maximize(terms(&self.objective))?;
+        model.maximize_expr(sum(&self.objective))?;
         Ok(model)
     }
 
