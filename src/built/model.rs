@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::tree::{Fold, Op, Tree};
-use super::{Condition, Expr, Int, Lit, Owner, Shape};
+use super::{Condition, Expr, Int, Lit, Operand, Owner, Shape};
 use crate::error::{Error, Result, counted};
 use crate::model::{self, Domain, Global, Indices, IntSet, Role};
 
@@ -150,6 +150,19 @@ impl Model {
     /// Asks for the greatest value of `expr`, replacing any other objective. It has a value in every solution.
     pub fn maximize_expr(&mut self, expr: impl Into<Expr>) -> Result<()> {
         self.optimize(true, expr.into())
+    }
+
+    /// Where the search starts, in place of any earlier hint. The values may be partial, or break constraints.
+    /// An earlier solution gives them by [`Solution::value`](crate::Solution::value).
+    pub fn hint(&mut self, values: impl IntoIterator<Item = (impl Into<Operand>, i64)>) -> Result<()> {
+        let open = |(variable, value): (_, i64)| {
+            Ok(match self.owner.open(variable)? {
+                model::Operand::Lit(lit) if !lit.is_positive() => ((!lit).into(), i64::from(value == 0)),
+                variable => (variable, value),
+            })
+        };
+        self.plain.hint = values.into_iter().map(open).collect::<Result<_>>()?;
+        Ok(())
     }
 
     pub(crate) fn has_objective(&self) -> bool {
