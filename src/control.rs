@@ -183,8 +183,8 @@ impl Control {
         self.ceiling.as_ref().is_some_and(|ceiling| ceiling.is_reached())
     }
 
-    /// Refuses work that needs more memory than there is, or than the limit leaves.
-    pub(crate) fn require_memory(&self, bytes: u64, what: impl fmt::Display) -> Result<()> {
+    /// Refuses work that needs more memory than there is, or than the limit leaves. `what` names the work.
+    pub fn require_memory(&self, bytes: u64, what: impl fmt::Display) -> Result<()> {
         self.ceiling.iter().try_for_each(|ceiling| limits::require_within(bytes, ceiling.left(), &what))?;
         limits::require_memory(bytes, what)
     }

@@ -37,6 +37,11 @@ impl PendingFile {
         Ok(Self { file, hidden, target: target.to_owned() })
     }
 
+    /// Where it will be put, which may change to another name in the same folder.
+    pub fn target_mut(&mut self) -> &mut PathBuf {
+        &mut self.target
+    }
+
     /// Puts the file in place, in one step. A failure hands the file back.
     pub fn commit(self) -> Result<(), (io::Error, Self)> {
         fs::rename(self.hidden.path(), &self.target).map_err(|cause| (cause, self))
