@@ -258,7 +258,7 @@ fn answers_that_do_not_fit_are_rejected() {
         sandbox.run(&format!("export {export}")).exits(0);
     }
     sandbox.write("added.cnf", &(sandbox.read("q.cnf") + "-2 -8 0\n"));
-    sandbox.write("newer.cnf", &sandbox.read("q.cnf").replace("format version 1", "format version 2"));
+    sandbox.write("newer.cnf", &sandbox.read("q.cnf").replace("format version 3", "format version 4"));
     sandbox.write("bare.cnf", "p cnf 16 0\n");
     let good = "s SATISFIABLE\nv 2 8 9 15 0";
     let scip = |first: &str| format!("objective value: 0\n{first}\nq_2_4 1\nq_3_1 1\nq_4_3 1");

@@ -8,8 +8,8 @@ use std::process::{Command, ExitStatus, Stdio};
 use itertools::Itertools;
 
 use super::Reply;
-use super::answer::{Claim, Verdict, answer_in, refuse_parse_failure};
-use crate::check::check_model;
+use super::answer::{Claim, Verdict, advised, answer_in, refuse_parse_failure};
+use crate::check::{Dimacs, Evidence, check_model};
 use crate::compile::Compiled;
 use crate::control::Control;
 use crate::encode::Encoding;
@@ -20,11 +20,14 @@ use crate::model::{Array, Assignment, Domain, Model};
 use crate::{os, text};
 
 const ANSWER: &str = "{answer}";
+const OLD_WCNF: &str = "{old-wcnf}";
+const PROOF: &str = "{proof}";
 
 /// A command line for a solver that is not embedded. It is run without a shell.
 ///
-/// One of `{cnf}`, `{lp}`, `{mps}`, `{opb}` and `{wcnf}` stands for the exported file. The answer is
-/// read from the file that `{answer}` stands for, or else from standard output.
+/// One of `{cnf}`, `{lp}`, `{mps}`, `{opb}`, `{wcnf}` and `{old-wcnf}` stands for the exported file. The answer is
+/// read from the file that `{answer}` stands for, or else from standard output. With `{proof}`, "no
+/// solution" counts only if the DRAT or LRAT proof in that file passes its check.
 ///
 /// ```
 /// let kissat: queenc::OutsideSolver = "kissat -q {cnf}".parse()?;
@@ -43,8 +46,13 @@ impl std::str::FromStr for OutsideSolver {
     fn from_str(command: &str) -> Result<Self> {
         let words = shell_words::split(command)
             .map_err(|cause| Error::input(format!("cannot read the command `{command}`: {cause}")))?;
-        let named = |format: &Format| words.iter().skip(1).any(|word| word.contains(&placeholder(*format)));
+        let named = |format: &Format| {
+            words.iter().skip(1).any(|word| word.replace(OLD_WCNF, "{wcnf}").contains(&placeholder(*format)))
+        };
         match Format::ALL.iter().copied().filter(named).exactly_one().ok() {
+            Some(format) if format != Format::Dimacs && command.contains(PROOF) => Err(Error::input(
+                format!("the command `{command}` has {PROOF}, which only goes with {{cnf}}"),
+            )),
             Some(format) => Ok(Self { words, format }),
             None => Err(Error::input(format!(
                 "the command `{command}` must be a program, then arguments with exactly one of {}",
@@ -75,6 +83,15 @@ impl OutsideSolver {
         Path::new(&self.words[0]).file_name().and_then(|name| name.to_str()).unwrap_or(&self.words[0])
     }
 
+    pub(crate) fn gives_proofs(&self) -> bool {
+        self.words.iter().any(|word| word.contains(PROOF))
+    }
+
+    /// What its "no solution" rests on.
+    pub(crate) fn evidence(&self) -> Evidence {
+        if self.gives_proofs() { Evidence::Proof } else { Evidence::Claimed }
+    }
+
     /// Refuses a program that is not there to run.
     pub(crate) fn require_present(&self) -> Result<()> {
         let program = Path::new(&self.words[0]);
@@ -94,6 +111,24 @@ impl OutsideSolver {
         encoding: Encoding,
         control: &Control,
     ) -> Result<Reply> {
+        let check = |formula: &Path, proof: &Path| {
+            let formula = Dimacs::read(formula)?;
+            formula
+                .check_proof(BufReader::new(File::open(proof)?), control)
+                .map_err(Error::of_a_solvers_proof)
+        };
+        Ok(self.solve_with_proof(compiled, model, encoding, control, check)?.0)
+    }
+
+    /// [`Self::solve`], with what `take` makes of the formula's file and the proof's, if there is a proof.
+    pub(crate) fn solve_with_proof<T>(
+        &self,
+        compiled: &Compiled<'_>,
+        model: &Model,
+        encoding: Encoding,
+        control: &Control,
+        take: impl FnOnce(&Path, &Path) -> Result<T>,
+    ) -> Result<(Reply, Option<T>)> {
         if self.format.names_columns() {
             require_exportable(&Program::new(model)?)?;
         }
@@ -101,6 +136,7 @@ impl OutsideSolver {
         let mut input = folder.create(&format!("problem.{}", self.format.extension()))?;
         // Every solver reads the short header of OPB, and only some the long one.
         let export = Export::new(self.format).encoding(encoding).short_header(true).control(control.clone());
+        let export = export.old_wcnf(self.words.iter().any(|word| word.contains(OLD_WCNF)));
         let (size, manifest) = export.write_model(compiled, model, &mut input)?;
         let run = self.run(&folder, &input.path, control)?;
         let (name, status) = (self.name(), run.status);
@@ -117,10 +153,10 @@ impl OutsideSolver {
                 }
                 Verdict::Unknown => {
                     let printed = run.last_lines().join("\n");
-                    refuse_parse_failure(&printed)?;
+                    refuse_parse_failure(&printed, self.format)?;
                     // A time-out has a status of its own in some solvers, but is never called an error.
                     if has_failed && printed.to_ascii_lowercase().contains("error") {
-                        return Err(Error::solver("it failed"));
+                        return Err(advised(Error::solver("it failed"), self.format));
                     }
                 }
                 _ => {}
@@ -146,21 +182,29 @@ impl OutsideSolver {
                 ),
             })
         };
-        understood().map_err(|fault: Error| match fault.kind() {
+        let reply = understood().map_err(|fault: Error| match fault.kind() {
             ErrorKind::Stopped => fault,
             ErrorKind::TooLarge => fault.within(format!("`{name}` gave no usable answer")),
             _ => Error::solver(format!(
                 "`{name}` ({status}) gave no usable answer: {fault}{}",
                 run.last_words()
             )),
-        })
+        })?;
+        let proof =
+            (self.gives_proofs() && matches!(reply, Reply::Infeasible)).then(|| match run.proof.exists() {
+                true => take(&input.path, &run.proof).map_err(|fault| fault.within(format!("`{name}`"))),
+                false => Err(Error::solver(format!("`{name}` found no solution, but wrote no proof"))),
+            });
+        Ok((reply, proof.transpose()?))
     }
 
     fn run(&self, folder: &os::Scratch, input: &Path, control: &Control) -> Result<Run> {
-        let saved = folder.path().join("answer");
+        let (saved, proof) = (folder.path().join("answer"), folder.path().join("proof"));
         let filled = |word: &String| {
-            word.replace(&placeholder(self.format), &input.to_string_lossy())
+            word.replace(OLD_WCNF, "{wcnf}")
+                .replace(&placeholder(self.format), &input.to_string_lossy())
                 .replace(ANSWER, &saved.to_string_lossy())
+                .replace(PROOF, &proof.to_string_lossy())
         };
         let (stdout, stderr) = (folder.create("stdout")?, folder.create("stderr")?);
         let mut command = Command::new(&self.words[0]);
@@ -170,7 +214,7 @@ impl OutsideSolver {
             .map_err(|cause| Error::input(format!("cannot run `{}`: {cause}", self.words[0])))?;
         let status = child.wait(control)?.ok_or_else(Error::stopped)?;
         super::statistics::report(&stdout.path, control);
-        Ok(Run { status, saved, stdout: stdout.path, stderr: stderr.path })
+        Ok(Run { status, saved, proof, stdout: stdout.path, stderr: stderr.path })
     }
 }
 
@@ -178,6 +222,7 @@ impl OutsideSolver {
 struct Run {
     status: ExitStatus,
     saved: PathBuf,
+    proof: PathBuf,
     stdout: PathBuf,
     stderr: PathBuf,
 }

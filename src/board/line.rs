@@ -17,10 +17,14 @@ pub enum Diagonal {
 }
 
 /// A row, a column or a diagonal.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(crate) enum Line {
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Line {
+    /// Counted from 1 at the top.
     Row(u32),
+    /// Counted from 1 at the left.
     Column(u32),
+    /// In either direction.
     Diagonal(Diagonal),
 }
 
@@ -58,6 +62,15 @@ impl Line {
     /// The line along which two different squares attack each other, if they do.
     pub(crate) fn shared_by(a: Square, b: Square) -> Option<Self> {
         std::iter::zip(Self::through(a), Self::through(b)).find_map(|(a, b)| (a == b).then_some(a))
+    }
+
+    /// Its squares on a board of `n`.
+    pub(crate) fn squares(self, n: u32) -> Vec<Square> {
+        match self {
+            Self::Row(row) => (1..=n).map(|col| Square::new(row, col)).collect(),
+            Self::Column(col) => (1..=n).map(|row| Square::new(row, col)).collect(),
+            Self::Diagonal(diagonal) => diagonal.squares(n).collect(),
+        }
     }
 
     /// This line of a board of `n`, for a user who writes squares in `notation`.

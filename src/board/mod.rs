@@ -7,8 +7,7 @@ mod problem;
 mod square;
 mod symmetry;
 
-pub use line::Diagonal;
-pub(crate) use line::Line;
+pub use line::{Diagonal, Line};
 pub(crate) use picture::{Cell, Mark, Picture};
 pub(crate) use placement::ColumnSource;
 pub use placement::Placement;

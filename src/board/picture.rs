@@ -2,7 +2,7 @@
 
 use super::{Problem, Square};
 
-/// A rectangle of cells, to be drawn on a terminal or as SVG.
+/// A rectangle of cells, to be drawn on a terminal, as SVG or in TikZ.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) struct Picture {
     /// Tells apart the pictures of one answer, such as the layers of a cube.
@@ -37,6 +37,10 @@ pub(crate) enum Mark {
     /// A queen in some solutions but not in all.
     Possible,
     Number(i64),
+    /// A queen of an argument, with its place in the order.
+    Step(u32),
+    /// An empty square that a queen of an argument attacks.
+    Attacked,
 }
 
 impl Picture {

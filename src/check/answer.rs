@@ -71,14 +71,15 @@ impl Outcome {
 }
 
 impl Answer {
-    /// `word` is the evidence for what the checker cannot confirm. A proof stands even where it can.
+    /// `word` is the evidence for what the checker cannot confirm. A proof of an optimum stands even where it can.
     pub(crate) fn new(outcome: Outcome, solver: impl fmt::Display, word: Evidence) -> Self {
-        let is_confirmed = match &outcome {
-            Outcome::Solved(_) => true,
-            Outcome::Optimal(solution) => solution.fills_its_board(),
-            _ => false,
+        let evidence = match &outcome {
+            Outcome::Solved(_) => Evidence::Checked,
+            Outcome::Optimal(solution) if solution.fills_its_board() && word != Evidence::Proof => {
+                Evidence::Checked
+            }
+            _ => word,
         };
-        let evidence = if is_confirmed && word != Evidence::Proof { Evidence::Checked } else { word };
         Self {
             outcome,
             solver: solver.to_string(),

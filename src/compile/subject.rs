@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Recipe;
 use crate::board::{Diagonal, Placement, Problem, Square};
 use crate::built::Model;
-use crate::check::{Solution, verify};
+use crate::check::{Dimacs, Solution, verify};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::flatzinc::FlatZinc;
@@ -28,6 +28,8 @@ pub enum Subject<'s> {
     Model(&'s Model),
     /// A flattened MiniZinc model.
     FlatZinc(&'s FlatZinc),
+    /// A formula in DIMACS CNF.
+    Dimacs(&'s Dimacs),
 }
 
 /// A subject that was read from a file, and so is owned. A reference to it is a [`Subject`].
@@ -40,6 +42,8 @@ pub enum Loaded {
     Instance(Instance),
     /// A flattened MiniZinc model.
     FlatZinc(FlatZinc),
+    /// A formula in DIMACS CNF.
+    Dimacs(Dimacs),
 }
 
 /// A subject as exports and shard results keep it. Its JSON must stay readable in every release.
@@ -65,6 +69,10 @@ pub(crate) enum Statement<'s> {
         source: Cow<'s, str>,
         assumption: Option<Cow<'s, str>>,
     },
+    Dimacs {
+        name: Cow<'s, str>,
+        source: Cow<'s, str>,
+    },
     /// A model built in code, which has no text to keep.
     Built,
 }
@@ -75,7 +83,7 @@ impl<'s> Subject<'s> {
         match self {
             Self::Board(problem) => Some(problem.n()),
             Self::Instance(instance) => instance.board_size(),
-            Self::Model(_) | Self::FlatZinc(_) => None,
+            _ => None,
         }
     }
 
@@ -98,6 +106,16 @@ impl<'s> Subject<'s> {
             Self::Instance(instance) => instance.has_objective(),
             Self::FlatZinc(model) => model.has_objective(),
             Self::Model(model) => model.has_objective(),
+            Self::Dimacs(_) => false,
+        }
+    }
+
+    /// Its pins, and its blocked squares.
+    pub(crate) fn squares(self) -> (&'s [Square], &'s [Square]) {
+        match self {
+            Self::Board(problem) => (problem.pins(), problem.blocked()),
+            Self::Instance(instance) => (instance.pins(), instance.blocked()),
+            _ => (&[], &[]),
         }
     }
 
@@ -108,28 +126,21 @@ impl<'s> Subject<'s> {
 
     /// One line that says what is asked.
     pub(crate) fn summary(self) -> String {
-        let (head, counts) = match self {
+        let (head, diagonals) = match self {
             Self::Board(problem) => {
-                let goal = if problem.is_maximizing() {
-                    "most queens".to_owned()
-                } else {
-                    format!("{} queens", problem.n())
-                };
-                let counts =
-                    [problem.pins().len(), problem.blocked().len(), problem.excluded_diagonals().len()];
-                (format!("{goal} on a board of {}", problem.n()), counts)
+                let (n, diagonals) = (problem.n(), problem.excluded_diagonals().len());
+                let count = if problem.is_maximizing() { "most".to_owned() } else { n.to_string() };
+                (format!("{count} queens on a board of {n}"), diagonals)
             }
-            Self::Instance(instance) => (
-                format!("the model {}", instance.program().name()),
-                [instance.pins().len(), instance.blocked().len(), 0],
-            ),
-            Self::FlatZinc(model) => (format!("the FlatZinc {}", model.source().name), [0; 3]),
-            Self::Model(_) => ("a model built in code".to_owned(), [0; 3]),
+            Self::Instance(instance) => (format!("the model {}", instance.program().name()), 0),
+            Self::FlatZinc(model) => (format!("the FlatZinc {}", model.source().name), 0),
+            Self::Dimacs(formula) => (format!("the formula {}", formula.name()), 0),
+            Self::Model(_) => ("a model built in code".to_owned(), 0),
         };
-        let parts = counts
-            .into_iter()
-            .zip(["pin", "blocked square", "excluded diagonal"])
-            .filter(|&(count, _)| count > 0);
+        let (pins, blocked) = self.squares();
+        let counts =
+            [(pins.len(), "pin"), (blocked.len(), "blocked square"), (diagonals, "excluded diagonal")];
+        let parts = counts.into_iter().filter(|&(count, _)| count > 0);
         [head].into_iter().chain(parts.map(|(count, noun)| crate::error::counted(count, noun))).join(", ")
     }
 
@@ -139,6 +150,7 @@ impl<'s> Subject<'s> {
             Self::Board(problem) => queens::whole_model(problem, recipe.numbering)?,
             Self::Instance(instance) => instance.ground(recipe.break_symmetry, control)?,
             Self::FlatZinc(model) => model.translate(control)?,
+            Self::Dimacs(formula) => formula.ground()?,
             Self::Model(model) => return model.ground(control),
         }))
     }
@@ -149,6 +161,7 @@ impl<'s> Subject<'s> {
             Self::Board(problem) => problem,
             Self::Instance(instance) => return instance.check(arrays),
             Self::FlatZinc(model) => return model.check(&arrays),
+            Self::Dimacs(formula) => return formula.check(&arrays),
             Self::Model(_) => return Err(Error::input("a model built in code cannot be checked by name")),
         };
         let mut queens = fixed.to_vec();
@@ -163,6 +176,21 @@ impl<'s> Subject<'s> {
         }
         verify(problem, Placement::new(problem.n(), queens)?)
             .map_err(|faults| Error::solver(faults.describe(problem)))
+    }
+
+    /// The same problem with other pins and blocked squares. Only a board, or a model on one, takes any.
+    pub(crate) fn with_squares(self, pins: Vec<Square>, blocked: Vec<Square>) -> Result<Loaded> {
+        match self {
+            Self::Board(problem) => {
+                let bare = problem.with_only(Vec::new(), Vec::new(), problem.excluded_diagonals().to_vec());
+                bare.with_pins(pins)?.with_blocked(blocked).map(Loaded::Board)
+            }
+            Self::Instance(instance) => {
+                let bare = Instance::new(instance.program().clone(), instance.data().clone())?;
+                bare.with_pins(pins)?.with_blocked(blocked).map(Loaded::Instance)
+            }
+            _ => Err(Error::input("this problem has no squares")),
+        }
     }
 
     pub(crate) fn statement(self) -> Statement<'s> {
@@ -186,6 +214,9 @@ impl<'s> Subject<'s> {
                 source: model.source().text.into(),
                 assumption: model.assumption().map(Cow::from),
             },
+            Self::Dimacs(formula) => {
+                Statement::Dimacs { name: formula.name().into(), source: formula.text().into() }
+            }
             Self::Model(_) => Statement::Built,
         }
     }
@@ -206,6 +237,7 @@ impl Statement<'_> {
             Self::FlatZinc { name, source, assumption } => {
                 Ok(Loaded::FlatZinc(FlatZinc::parse(name, source.as_ref())?.assuming(assumption.as_deref())))
             }
+            Self::Dimacs { name, source } => Dimacs::parse(name, source.as_ref()).map(Loaded::Dimacs),
             Self::Built => Err(Error::input(
                 "it holds a model that was built in code, so nothing can check an answer to it",
             )),
@@ -220,6 +252,7 @@ impl Loaded {
             Self::Board(problem) => problem.into(),
             Self::Instance(instance) => instance.into(),
             Self::FlatZinc(model) => model.into(),
+            Self::Dimacs(formula) => formula.into(),
         }
     }
 }
@@ -230,26 +263,14 @@ impl<'s> From<&'s Loaded> for Subject<'s> {
     }
 }
 
-impl<'s> From<&'s Problem> for Subject<'s> {
-    fn from(problem: &'s Problem) -> Self {
-        Self::Board(problem)
-    }
+macro_rules! subjects {
+    ($($Variant:ident($Type:ty)),+) => {$(
+        impl<'s> From<&'s $Type> for Subject<'s> {
+            fn from(subject: &'s $Type) -> Self {
+                Self::$Variant(subject)
+            }
+        }
+    )+};
 }
 
-impl<'s> From<&'s Instance> for Subject<'s> {
-    fn from(instance: &'s Instance) -> Self {
-        Self::Instance(instance)
-    }
-}
-
-impl<'s> From<&'s Model> for Subject<'s> {
-    fn from(model: &'s Model) -> Self {
-        Self::Model(model)
-    }
-}
-
-impl<'s> From<&'s FlatZinc> for Subject<'s> {
-    fn from(model: &'s FlatZinc) -> Self {
-        Self::FlatZinc(model)
-    }
-}
+subjects!(Board(Problem), Instance(Instance), Model(Model), FlatZinc(FlatZinc), Dimacs(Dimacs));

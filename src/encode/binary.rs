@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::Formula;
+use super::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::Bit;
 
@@ -66,7 +66,8 @@ impl Adders {
         if let Some(&outputs) = self.built.get(&inputs) {
             return Ok(outputs);
         }
-        let [sum, carry] = [(); 2].map(|()| Bit::Lit(formula.fresh()));
+        let [sum, carry] = ["the sum bit of an adder", "the carry of an adder"]
+            .map(|noun| Bit::Lit(formula.fresh_for(Meaning::Part(noun))));
         if a == Bit::FALSE {
             formula.define_all(carry, &[b, c])?;
             let clauses = [[!carry, !sum, a], [carry, sum, !b], [carry, sum, !c], [b, c, !sum]];
@@ -119,7 +120,8 @@ pub(crate) fn require_at_most(
             (_, Bit::Constant(true)) => settled.push(!own),
             _ if places.peek().is_none() => {}
             _ => {
-                let tied = Bit::Lit(formula.fresh());
+                let tied =
+                    Bit::Lit(formula.fresh_for(Meaning::Part("a tie in the higher bits of a comparison")));
                 formula.require_any(&[&settled[..], &[!own, tied]].concat())?;
                 formula.require_any(&[&settled[..], &[other, tied]].concat())?;
                 settled = vec![!tied];

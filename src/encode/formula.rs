@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, Result};
+use super::Meaning;
+use crate::error::Result;
 use crate::limits;
 use crate::model::{Label, Lit};
 
@@ -13,9 +14,27 @@ pub(crate) trait Formula {
     /// A variable that nothing has used.
     fn fresh(&mut self) -> Lit;
 
+    /// [`Self::fresh`], for a formula that people may read.
+    #[inline]
+    fn fresh_for(&mut self, _meaning: Meaning<'_>) -> Lit {
+        self.fresh()
+    }
+
+    /// Tells which choice of an encoding the next clauses follow from.
+    #[inline]
+    fn uses(&mut self, _mark: fn(&mut Used)) {}
+
     /// Tells which constraint the next clauses and variables belong to.
     #[inline]
     fn begin(&mut self, _label: Label<'_>) {}
+
+    /// Makes `condition` false, or with none, the formula. The proof checker `rate` crashes on an empty clause,
+    /// so two units stand in for that.
+    fn refute(&mut self, condition: Option<Lit>) -> Result<()> {
+        let lit = condition.unwrap_or_else(|| self.fresh_for(Meaning::Part("a contradiction")));
+        condition.map_or_else(|| self.add(&[lit]), |_| Ok(()))?;
+        self.add(&[!lit])
+    }
 
     /// Adds `!a | !b` for every pair. Sinks override it to avoid quadratic work.
     #[inline]
@@ -38,6 +57,14 @@ impl<F: Formula + ?Sized> Formula for &mut F {
         (**self).fresh()
     }
 
+    fn fresh_for(&mut self, meaning: Meaning<'_>) -> Lit {
+        (**self).fresh_for(meaning)
+    }
+
+    fn uses(&mut self, mark: fn(&mut Used)) {
+        (**self).uses(mark);
+    }
+
     fn begin(&mut self, label: Label<'_>) {
         (**self).begin(label);
     }
@@ -53,12 +80,25 @@ impl<F: Formula + ?Sized> Formula for &mut F {
 pub struct Size {
     /// All variables, the auxiliary ones included.
     pub variables: u64,
-    /// The variables that the encodings added.
+    /// The variables that the problem does not name.
     pub auxiliary: u64,
     /// Clauses or rows.
     pub clauses: u64,
     /// Occurrences of literals, or nonzero coefficients.
     pub literals: u64,
+    #[serde(default)]
+    pub(crate) used: Used,
+}
+
+/// For each choice of an [`Encoding`](super::Encoding), whether a constraint consulted it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+pub(crate) struct Used {
+    pub amo: bool,
+    pub diagonal_amo: bool,
+    pub group_size: bool,
+    pub card: bool,
+    pub pb: bool,
+    pub int: bool,
 }
 
 impl Size {
@@ -85,6 +125,11 @@ impl Formula for Size {
     }
 
     #[inline]
+    fn uses(&mut self, mark: fn(&mut Used)) {
+        mark(&mut self.used);
+    }
+
+    #[inline]
     fn forbid_pairs(&mut self, lits: &[Lit]) -> Result<()> {
         let pairs = lits.len() as u64 * lits.len().saturating_sub(1) as u64 / 2;
         self.clauses += pairs;
@@ -94,21 +139,23 @@ impl Formula for Size {
 }
 
 /// A formula kept in memory.
+#[cfg(test)]
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Clauses {
     pub variables: u32,
     pub clauses: Vec<Vec<Lit>>,
 }
 
+#[cfg(test)]
 impl Clauses {
     pub fn over(variables: u32) -> Self {
         Self { variables, clauses: Vec::new() }
     }
 }
 
+#[cfg(test)]
 impl Formula for Clauses {
     fn add(&mut self, clause: &[Lit]) -> Result<()> {
-        self.clauses.try_reserve(1).map_err(Error::too_large)?;
         self.clauses.push(clause.to_vec());
         Ok(())
     }
@@ -149,8 +196,16 @@ impl Formula for Conditional<'_> {
     }
 
     fn fresh(&mut self) -> Lit {
-        let lit = self.formula.fresh();
+        self.fresh_for(Meaning::Part("a variable of the encoding"))
+    }
+
+    fn fresh_for(&mut self, meaning: Meaning<'_>) -> Lit {
+        let lit = self.formula.fresh_for(meaning);
         self.first_own.get_or_insert(lit);
         lit
+    }
+
+    fn uses(&mut self, mark: fn(&mut Used)) {
+        self.formula.uses(mark);
     }
 }

@@ -1,6 +1,6 @@
 //! Clauses and gates over [`Bit`]s, for every formula.
 
-use super::Formula;
+use super::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::{Bit, Lit};
 
@@ -19,7 +19,7 @@ impl dyn Formula + '_ {
                 Bit::Lit(lit) => (lits[len], len) = (lit, len + 1),
             }
         }
-        self.add(&lits[..len])
+        if len == 0 { self.refute(None) } else { self.add(&lits[..len]) }
     }
 
     pub(crate) fn require_same(&mut self, a: Bit, b: Bit, when: Bit) -> Result<()> {
@@ -38,12 +38,13 @@ impl dyn Formula + '_ {
 
     /// A bit that is true exactly when one of `lits` is.
     pub(crate) fn any(&mut self, lits: impl IntoIterator<Item = Lit>) -> Result<Bit> {
-        let negated: Vec<Bit> = lits.into_iter().map(|lit| (!lit).into()).collect();
+        let lits = Vec::from_iter(lits);
+        let negated: Vec<Bit> = lits.iter().map(|&lit| (!lit).into()).collect();
         match negated[..] {
             [] => Ok(Bit::FALSE),
             [only] => Ok(!only),
             _ => {
-                let any = Bit::Lit(self.fresh());
+                let any = Bit::Lit(self.fresh_for(Meaning::AtLeast(1, &lits)));
                 self.define_all(!any, &negated).map(|()| any)
             }
         }

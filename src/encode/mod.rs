@@ -6,6 +6,7 @@ mod card;
 mod formula;
 mod gates;
 mod ladder;
+mod meaning;
 mod partial_sums;
 mod pb;
 mod rustsat;
@@ -17,9 +18,12 @@ use serde::{Deserialize, Serialize};
 
 pub use amo::{Amo, AmoClauses};
 pub use card::Card;
+#[cfg(test)]
+pub(crate) use formula::Clauses;
 pub use formula::Size;
-pub(crate) use formula::{Clauses, Formula};
+pub(crate) use formula::{Formula, Used};
 pub(crate) use ladder::{Class, Ladder};
+pub(crate) use meaning::Meaning;
 pub(crate) use partial_sums::{Node, PartialSums};
 pub use pb::Pb;
 pub(crate) use pb::WeightedSum;
@@ -68,6 +72,9 @@ pub struct Encoding {
     pub(crate) int: IntEncoding,
     #[serde(skip)]
     pub(crate) tuning: Tuning,
+    /// Whether `amo` is really `diagonal_amo`.
+    #[serde(skip)]
+    pub(crate) is_for_diagonals: bool,
 }
 
 /// The solver that `Auto` chooses for. `docs/benchmarks.md` has the measurements.
@@ -136,7 +143,7 @@ impl Encoding {
 
     /// This encoding as it applies to a diagonal.
     pub(crate) fn for_diagonals(self) -> Self {
-        self.diagonal_amo.map_or(self, |amo| self.amo(amo))
+        self.diagonal_amo.map_or(self, |amo| Self { is_for_diagonals: true, ..self.amo(amo) })
     }
 
     /// Compares the number of true `lits` with `bound`, only `when` a literal is true if one is given.
@@ -152,7 +159,7 @@ impl Encoding {
         let least = if relation.bounds_below() { bound } else { 0 };
         let most = if relation.bounds_above() { bound } else { len };
         if least > len || most < 0 {
-            return formula.add(when.map(|when| !when).as_slice());
+            return formula.refute(when);
         }
         // Bounds at or next to either end have encodings of their own.
         let needs_counter = |bound: i64| 1 < bound && bound < len - 1;
@@ -226,7 +233,7 @@ impl Encoding {
     ) -> Result<()> {
         let room = bound - sum.constant;
         if room < 0 {
-            return formula.add(when.map(|when| !when).as_slice());
+            return formula.refute(when);
         }
         for (_, too_heavy) in sum.terms.extract_if(.., |&mut (weight, _)| weight > room) {
             self.count(formula, &[too_heavy], Relation::AtMost, 0, when)?;

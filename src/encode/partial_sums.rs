@@ -8,7 +8,7 @@
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::{Formula, Ladder, Shape};
+use super::{Formula, Ladder, Meaning, Shape};
 use crate::error::Result;
 use crate::model::{Bit, IntSet, Lit};
 
@@ -150,8 +150,10 @@ impl PartialSums {
         if let Source::Addend(ladder) = &self.nodes[node.0].source {
             return ladder.at_least(threshold).signed(sign > 0);
         }
-        let (lit, defined) =
-            self.thresholds.entry((node, threshold)).or_insert_with(|| (formula.fresh(), [false; 2]));
+        let (lit, defined) = self
+            .thresholds
+            .entry((node, threshold))
+            .or_insert_with(|| (formula.fresh_for(Meaning::PartialSum(threshold)), [false; 2]));
         let lit = lit.signed(sign > 0);
         if !std::mem::replace(&mut defined[usize::from(sign > 0)], true) {
             self.pending.push(((sign, node), value, lit));

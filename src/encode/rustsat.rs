@@ -5,7 +5,7 @@ use rustsat::encodings::CollectClauses;
 use rustsat::instances::{BasicVarManager, ManageVars};
 use rustsat::types::{Clause, Lit as TheirLit, Var};
 
-use super::Formula;
+use super::{Formula, Meaning};
 use crate::error::{Error, Result};
 use crate::model::Lit;
 
@@ -57,7 +57,9 @@ impl Collector<'_> {
     fn translate(&mut self, lit: TheirLit) -> Lit {
         let ours = &mut self.bridge.ours;
         while ours.len() <= lit.vidx() {
-            ours.push(self.formula.fresh());
+            ours.push(
+                self.formula.fresh_for(Meaning::Part("a unary digit of a partial count in the totalizer")),
+            );
         }
         ours[lit.vidx()].signed(lit.is_pos())
     }

@@ -4,3 +4,6 @@ pub(crate) mod columns;
 pub(crate) mod draw;
 pub(crate) mod export;
 pub(crate) mod reader;
+
+pub use draw::PictureFormat;
+pub use export::{Encoded, Listing, Variable};

@@ -6,9 +6,9 @@ use super::Lowering;
 use super::addend::{Addend, Bounded, classes};
 use super::survey::Method;
 use crate::encode::binary::{self, Word};
-use crate::encode::{Formula, Ladder, Node, Shape, WeightedSum};
+use crate::encode::{Formula, IntEncoding, Ladder, Meaning, Node, Pb, Shape, WeightedSum};
 use crate::error::Result;
-use crate::model::{Bit, Lit, Operand, Relation, Term};
+use crate::model::{Bit, Int, Lit, Operand, Relation, Term};
 
 /// The values of an addend, ascending, each with the bit that says it is taken.
 type Choices = Vec<(i64, Bit)>;
@@ -45,6 +45,9 @@ impl Lowering {
         method: Method,
         when: Bit,
     ) -> Result<()> {
+        if matches!(method, Method::Unary { .. } | Method::Binary) && self.encoding.pb == Pb::Auto {
+            formula.uses(|used| used.pb = true);
+        }
         match method {
             _ if sum.is_decided() => formula.require_any(&[!when, Bit::Constant(!sum.is_impossible)]),
             Method::Atoms => self.by_atoms(formula, sum, when),
@@ -67,8 +70,23 @@ impl Lowering {
         match (self.survey.method_to_differ(&sum), &sum.addends[..], sum.target) {
             _ if sum.is_decided() => formula.require_any(&[!condition, Bit::Constant(sum.is_impossible)]),
             (Some(_), &[Addend::Int(factor, int)], Some(target)) => {
-                let is_hit = self.views(int).equals(formula, target / factor)?;
-                formula.require_any(&[!condition, !is_hit])
+                let is_hit = self.has_value(formula, int, target / factor)?;
+                forbid(formula, is_hit.into_iter().chain([condition]))
+            }
+            (Some(_), &[Addend::Int(own_factor, own), Addend::Int(factor, other)], Some(target))
+                if self.encoding.int == IntEncoding::Log =>
+            {
+                for value in self.survey.domains.values(own).clone().iter() {
+                    let rest = target - own_factor * value;
+                    if rest % factor == 0 {
+                        let both = [
+                            self.has_value(formula, own, value)?,
+                            self.has_value(formula, other, rest / factor)?,
+                        ];
+                        forbid(formula, both.into_iter().flatten().chain([condition]))?;
+                    }
+                }
+                Ok(())
             }
             (Some(_), [a, b], Some(target)) => {
                 let (own, others) = (self.choices(formula, a)?, self.choices(formula, b)?);
@@ -77,8 +95,10 @@ impl Lowering {
                 })
             }
             _ => {
-                let below = formula.fresh();
-                let above = if when.is_some() { formula.fresh() } else { !below };
+                let below = formula.fresh_for(Meaning::Part("whether the left side is the less"));
+                let above = when.map_or(!below, |_| {
+                    formula.fresh_for(Meaning::Part("whether the left side is the greater"))
+                });
                 when.map_or(Ok(()), |when| formula.add(&[!when, below, above]))?;
                 self.linear(formula, terms, Relation::AtMost, value - 1, Some(below))?;
                 self.linear(formula, terms, Relation::AtLeast, value + 1, Some(above))
@@ -86,11 +106,19 @@ impl Lowering {
         }
     }
 
+    /// Bits that are all true exactly when `int` has `value`. The log encoding has no literal for that.
+    fn has_value(&mut self, formula: &mut dyn Formula, int: Int, value: i64) -> Result<Vec<Bit>> {
+        match self.encoding.int {
+            IntEncoding::Log => Ok(self.views(int).bits_of(value)),
+            _ => Ok(vec![self.views(int).equals(formula, value)?]),
+        }
+    }
+
     fn by_atoms(&mut self, formula: &mut dyn Formula, sum: &Bounded, when: Bit) -> Result<()> {
         let addend = &sum.addends[0];
         if let (&Addend::Int(factor, int), Some(target)) = (addend, sum.target) {
-            let is_hit = self.views(int).equals(formula, target / factor)?;
-            return formula.require_any(&[!when, is_hit]);
+            let is_hit = self.has_value(formula, int, target / factor)?;
+            return is_hit.into_iter().try_for_each(|bit| formula.require_any(&[!when, bit]));
         }
         for (sign, most) in sum.sides() {
             let is_past = self.exceeds(formula, addend, sign, most)?;
@@ -126,7 +154,9 @@ impl Lowering {
         let ladder = match *addend {
             Addend::Int(factor, int) => self.views(int).ladder(formula)?.times(factor),
             Addend::Group { ref members, is_total } => {
-                Ladder::of_classes(formula, &classes(members, is_total), |formula, _| formula.fresh())?
+                Ladder::of_classes(formula, &classes(members, is_total), |formula, value| {
+                    formula.fresh_for(Meaning::PartialSum(value))
+                })?
             }
         };
         let node = self.sums.addend(ladder);
@@ -263,6 +293,10 @@ impl Lowering {
         }
         WeightedSum::new(constant, weighted)
     }
+}
+
+fn forbid(formula: &mut dyn Formula, together: impl Iterator<Item = Bit>) -> Result<()> {
+    formula.require_any(&together.map(|bit| !bit).collect_vec())
 }
 
 fn taken(choices: &Choices, value: i64) -> Bit {

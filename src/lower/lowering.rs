@@ -40,16 +40,17 @@ impl Lowering {
     ) -> Result<Self> {
         let domains = &survey.domains;
         if domains.is_contradictory {
-            formula.add(&[])?;
+            formula.refute(None)?;
         }
         let mut views = Vec::new();
         for int in domains.integers() {
             survey.control.proceed()?;
+            formula.uses(|used| used.int = true);
             let pattern = layout.integers().get(int.0 as usize).copied();
             views.push(Views::new(
                 formula,
                 &encoding,
-                domains.values(int),
+                (int, domains.values(int)),
                 survey.primary(int),
                 pattern,
                 domains.atoms(int),
@@ -71,6 +72,7 @@ impl Lowering {
     #[inline]
     pub fn add(&mut self, formula: &mut impl Formula, constraint: Constraint<'_>) -> Result<()> {
         match constraint {
+            Constraint::Clause([]) => formula.refute(None),
             Constraint::Clause(lits) => formula.add(lits),
             Constraint::Count { lits, relation, bound } => {
                 self.encoding.count(formula, lits, relation, bound, None)

@@ -280,9 +280,10 @@ impl Survey {
         (equalities as u64, (atoms.len() - equalities) as u64)
     }
 
+    /// Whether an `all_different` is encoded value by value, which takes a literal for each.
     pub fn is_narrow(&self, shifted: &[(Int, i64)]) -> bool {
         let few = if self.encoding.int == IntEncoding::Direct { u64::MAX } else { 8 * FEW_VALUES };
-        different::is_narrow(shifted, &self.domains.values, few)
+        self.encoding.int != IntEncoding::Log && different::is_narrow(shifted, &self.domains.values, few)
     }
 
     /// Whether a ladder for `addend` is worth its size, even if nothing else needs one.
@@ -395,6 +396,8 @@ impl Survey {
         let widest = match self.encoding.int {
             IntEncoding::Auto => (8 * FEW_VALUES).min(self.allowance.each),
             IntEncoding::Direct => u64::MAX,
+            // A clause over the bits of both for each value that they could share (Walsh, 2000).
+            IntEncoding::Log if sum.integers().count() == 2 => FEW_VALUES,
             IntEncoding::Order | IntEncoding::Log => 0,
         };
         match sum.extents[..] {

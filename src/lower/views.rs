@@ -8,12 +8,13 @@ use rustc_hash::FxHashMap;
 
 use super::Integer;
 use crate::encode::binary::{self, Word};
-use crate::encode::{Encoding, Formula, IntEncoding, Ladder};
+use crate::encode::{Encoding, Formula, IntEncoding, Ladder, Meaning};
 use crate::error::Result;
-use crate::model::{Atom, Bit, Claim, IntSet, Lit, Relation};
+use crate::model::{Atom, Bit, Claim, Int, IntSet, Lit, Relation};
 
 #[derive(Debug)]
 pub(super) struct Views {
+    int: Int,
     values: IntSet,
     primary: IntEncoding,
     ladder: Option<Ladder>,
@@ -33,7 +34,7 @@ impl Views {
     pub fn new(
         formula: &mut dyn Formula,
         encoding: &Encoding,
-        values: &IntSet,
+        (int, values): (Int, &IntSet),
         primary: IntEncoding,
         pattern: Option<Integer>,
         atoms: &[Atom],
@@ -42,6 +43,7 @@ impl Views {
         // Integers that all count from 0 can be compared without an adder, which is worth a bit.
         let base = if 0 <= min && min <= max - min { 0 } else { min };
         let mut views = Self {
+            int,
             values: values.clone(),
             primary: pattern.map_or(primary, |pattern| pattern.encoding),
             ladder: None,
@@ -83,7 +85,7 @@ impl Views {
         let lits = self
             .values
             .iter()
-            .map(|value| name(&mut self.unclaimed, formula, Claim::Equals(value)))
+            .map(|value| name(&mut self.unclaimed, formula, self.int, Claim::Equals(value)))
             .collect_vec();
         (self.equalities, self.has_all_equalities) =
             (self.values.iter().zip(lits.iter().copied()).collect(), true);
@@ -157,7 +159,7 @@ impl Views {
             },
             (None, word) => self.spelling(word.as_ref().expect("a direct view is complete"), value).collect(),
         };
-        let lit = name(&mut self.unclaimed, formula, Claim::Equals(value));
+        let lit = name(&mut self.unclaimed, formula, self.int, Claim::Equals(value));
         self.equalities.insert(value, lit);
         formula.define_all(lit.into(), &parts).map(|()| lit.into())
     }
@@ -185,7 +187,7 @@ impl Views {
         if let Some(&lit) = self.thresholds.get(&bound) {
             return Ok(lit.into());
         }
-        let lit = name(&mut self.unclaimed, formula, Claim::AtLeast(bound));
+        let lit = name(&mut self.unclaimed, formula, self.int, Claim::AtLeast(bound));
         binary::require_at_most(formula, &self.constant(bound), word, lit.into())?;
         binary::require_at_most(formula, word, &self.constant(bound - 1), (!lit).into())?;
         self.thresholds
@@ -204,7 +206,7 @@ impl Views {
                 let classes =
                     self.values.iter().map(|value| (value, vec![self.equalities[&value]])).collect_vec();
                 Ladder::of_classes(formula, &classes, |formula, value| {
-                    name(&mut self.unclaimed, formula, Claim::AtLeast(value))
+                    name(&mut self.unclaimed, formula, self.int, Claim::AtLeast(value))
                 })?
             }
             (None, _) => {
@@ -276,14 +278,21 @@ impl Views {
         }
     }
 
+    /// The bits that, all true, give an integer in the log encoding `value`.
+    pub fn bits_of(&self, value: i64) -> Vec<Bit> {
+        let word = self.word.as_ref().expect("the primary view is there");
+        if self.values.contains(value) { self.spelling(word, value).collect() } else { vec![Bit::FALSE] }
+    }
+
     fn fresh_ladder(&mut self, formula: &mut dyn Formula) -> Result<Ladder> {
         Ladder::new(formula, self.values.iter().collect(), |formula, value| {
-            name(&mut self.unclaimed, formula, Claim::AtLeast(value))
+            name(&mut self.unclaimed, formula, self.int, Claim::AtLeast(value))
         })
     }
 
     fn fresh_word(&self, formula: &mut dyn Formula) -> Word {
-        self.constant(self.values.bounds().1).iter().map(|_| Bit::Lit(formula.fresh())).collect()
+        let bit = |place| Bit::Lit(formula.fresh_for(Meaning::Bit { place, int: self.int, base: self.base }));
+        (0..self.constant(self.values.bounds().1).len()).map(bit).collect()
     }
 
     fn constant(&self, value: i64) -> Word {
@@ -297,6 +306,6 @@ impl Views {
     }
 }
 
-fn name(unclaimed: &mut FxHashMap<Claim, Lit>, formula: &mut dyn Formula, claim: Claim) -> Lit {
-    unclaimed.remove(&claim).unwrap_or_else(|| formula.fresh())
+fn name(unclaimed: &mut FxHashMap<Claim, Lit>, formula: &mut dyn Formula, int: Int, claim: Claim) -> Lit {
+    unclaimed.remove(&claim).unwrap_or_else(|| formula.fresh_for(Meaning::Claim(int, claim)))
 }

@@ -1,4 +1,4 @@
-//! Solutions, explanations and faults as pictures, for a terminal or as SVG.
+//! Solutions, explanations and faults as pictures, for a terminal, as SVG or in TikZ.
 
 use std::collections::HashMap;
 use std::fmt::Display;
@@ -12,9 +12,8 @@ use crate::board::{Cell, Line, Mark, Notation, Picture, Placement, Problem, Squa
 use crate::check::Solution;
 use crate::compile::Subject;
 use crate::error::{Error, Result};
-use crate::format::draw::{self, BoardFormat, ProblemFormat};
-use crate::lang::Instance;
-use crate::solve::{Explanation, Options, Part, Repair, solve};
+use crate::format::draw::{self, BoardFormat, PictureFormat, ProblemFormat};
+use crate::solve::{Argument, Conflict, Explanation, Options, Part, Repair, solve};
 
 /// One board, or one for each layer of a model's answer. It is empty if there is no board to show.
 ///
@@ -36,7 +35,6 @@ pub struct Drawing {
 
 impl Drawing {
     /// Refuses a subject whose board is too large to draw, as every constructor does.
-    #[doc(hidden)]
     pub fn require_fit<'s>(subject: impl Into<Subject<'s>>) -> Result<()> {
         const LARGEST: u32 = 512;
         match subject.into().board_size() {
@@ -99,15 +97,18 @@ impl Drawing {
             Subject::Instance(instance) => {
                 Ok(Self { pictures: instance.pictures(solution)?, ..Self::default() })
             }
-            Subject::Model(_) | Subject::FlatZinc(_) => Ok(Self::default()),
+            _ => Ok(Self::default()),
         }
     }
 
-    /// The squares in conflict, or a solution with the squares that other solutions use.
+    /// A board for each case of a conflict's argument, or else its squares; or a solution with the squares that other solutions use.
     pub fn of_explanation<'s>(subject: impl Into<Subject<'s>>, explanation: &Explanation) -> Result<Self> {
         let subject = subject.into();
         Self::require_fit(subject)?;
         match (explanation, board_of(subject)?) {
+            (Explanation::Conflict(conflict @ Conflict { argument: Some(argument), .. }), Some(board)) => {
+                Ok(Self::of_argument(&conflict.argued_on(&board), argument))
+            }
             (Explanation::Conflict(conflict), Some(board)) => {
                 let squares = conflict.parts.iter().flat_map(|part| match *part {
                     Part::Pin(square) | Part::Blocked(square) => vec![square],
@@ -133,21 +134,35 @@ impl Drawing {
         }
     }
 
+    fn of_argument(board: &Problem, argument: &Argument) -> Self {
+        let (n, cases) = (board.n(), argument.endings());
+        let picture = |(number, (queens, empty)): (u32, &(Vec<Square>, Line))| {
+            let mut picture = Picture::of(board, []);
+            (1..).zip(queens).for_each(|(step, &queen)| picture[queen].mark = Mark::Step(step));
+            let lines = board.pins().iter().chain(queens).flat_map(|&queen| Line::through(queen));
+            for square in lines.flat_map(|line| line.squares(n)) {
+                if picture[square].mark == Mark::Empty {
+                    picture[square].mark = Mark::Attacked;
+                }
+            }
+            mark_faults(&mut picture, empty.squares(n).into_iter());
+            Picture { title: (cases.len() > 1).then(|| format!("case {number}")), ..picture }
+        };
+        Self { pictures: (1..).zip(&cases).map(picture).collect(), notation: board.notation() }
+    }
+
     /// The solution of what is left of `subject` after a repair.
     pub fn of_repair<'s>(subject: impl Into<Subject<'s>>, repair: &Repair) -> Result<Self> {
-        fn kept<T: Copy>(items: &[T], part: fn(T) -> Part, repair: &Repair) -> Vec<T> {
-            items.iter().copied().filter(|&item| !repair.lifted.contains(&part(item))).collect()
-        }
         let subject = subject.into();
         let Some(board) = board_of(subject)? else { return Ok(Self::default()) };
-        let (pins, blocked) =
-            (kept(board.pins(), Part::Pin, repair), kept(board.blocked(), Part::Blocked, repair));
-        if let Subject::Instance(instance) = subject {
-            let bare = Instance::new(instance.program().clone(), instance.data().clone())?;
-            return Self::of_solution(&bare.with_pins(pins)?.with_blocked(blocked)?, &repair.solution);
+        let left = Part::kept(&board, |part| !repair.lifted.contains(part));
+        match subject {
+            Subject::Board(_) => Self::of_solution(&left, &repair.solution),
+            _ => Self::of_solution(
+                &subject.with_squares(left.pins().into(), left.blocked().into())?,
+                &repair.solution,
+            ),
         }
-        let diagonals = kept(board.excluded_diagonals(), Part::Diagonal, repair);
-        Self::of_solution(&board.with_only(pins, blocked, diagonals), &repair.solution)
     }
 
     /// The queens of `placement` on the board of `subject`, with those at fault marked. On a plain
@@ -191,9 +206,17 @@ impl Drawing {
     }
 
     /// How many squares all its boards have.
-    #[doc(hidden)]
     pub fn squares(&self) -> usize {
         self.pictures.iter().map(|picture| picture.cells.len()).sum()
+    }
+
+    /// With these squares of its one board marked.
+    pub(crate) fn with_faults(mut self, squares: Vec<Square>) -> Self {
+        self.pictures
+            .first_mut()
+            .into_iter()
+            .for_each(|picture| mark_faults(picture, squares.iter().copied()));
+        self
     }
 
     fn of_board(board: &Problem, picture: Picture) -> Self {
@@ -212,7 +235,6 @@ impl Drawing {
     }
 
     /// Whether its squares are parted into regions.
-    #[doc(hidden)]
     pub fn has_regions(&self) -> bool {
         self.pictures.iter().flat_map(|picture| &picture.cells).any(|cell| cell.region.is_some())
     }
@@ -225,8 +247,16 @@ impl Drawing {
     }
 
     /// Writes an SVG file.
-    pub fn write_svg(&self, mut out: impl Write) -> Result<()> {
-        draw::svg(&self.pictures, self.notation, &mut out)
+    pub fn write_svg(&self, out: impl Write) -> Result<()> {
+        self.write(PictureFormat::Svg, out)
+    }
+
+    /// Writes a file of either format.
+    pub fn write(&self, format: PictureFormat, mut out: impl Write) -> Result<()> {
+        match format {
+            PictureFormat::Svg => draw::svg(&self.pictures, self.notation, &mut out),
+            PictureFormat::Tikz => draw::tikz(&self.pictures, self.notation, &mut out),
+        }
     }
 }
 

@@ -1,29 +1,29 @@
-//! "No solution" and "optimal", backed by a checked DRAT proof.
+//! "No solution" and "optimal", backed by a checked proof.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 
 use super::method::Method;
-use super::plan::Prover;
+use super::plan::{Prover, Task};
 use super::scheduler::{self, Entrant};
 use super::{Options, formula, sat, search_proof, unknown_if_stopped};
 use crate::backend::{Reply, SatBackend, Setup, Verdict};
-use crate::check::{Answer, Deletions, Evidence, Outcome, check_proof};
+use crate::check::{Answer, Dimacs, Evidence, Outcome, ProofFormat};
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::control::Control;
-use crate::encode::{Clauses, Formula};
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::export::write_clauses;
-use crate::lower::{Cost, Destination, Lowering};
-use crate::model::Model;
+use crate::format::export::{Export, Format};
+use crate::lower::{Destination, Layout};
+use crate::model::{Assignment, Model};
 use crate::os::ScratchFile;
 use crate::search::Run;
 
 /// Like [`solve`](crate::solve), but "infeasible" and "optimal" come with a DRAT proof.
 ///
-/// The proof refutes a DIMACS formula: the problem, or the problem with an objective one better than
+/// The proof refutes a DIMACS [`Export`]: the problem, or the problem with an objective one better than
 /// the optimum. Both are written only once an independent checker has accepted them, and then the
-/// answer's evidence is [`Evidence::Proof`]. The solver must be `Auto` or an embedded SAT solver.
+/// answer's evidence is [`Evidence::Proof`]. The solver must be `Auto`, an embedded SAT solver, or an
+/// outside one whose command has `{proof}`.
 ///
 /// ```
 /// use queenc::{Evidence, Options, Problem};
@@ -37,6 +37,17 @@ use crate::search::Run;
 pub fn solve_with_proof<'s>(
     subject: impl Into<Subject<'s>>,
     options: &Options,
+    formula: impl Write,
+    proof: impl Write,
+) -> Result<Answer> {
+    prove(subject, options, ProofFormat::Drat, formula, proof)
+}
+
+/// [`solve_with_proof`] in either format.
+pub fn prove<'s>(
+    subject: impl Into<Subject<'s>>,
+    options: &Options,
+    format: ProofFormat,
     mut formula: impl Write,
     mut proof: impl Write,
 ) -> Result<Answer> {
@@ -47,16 +58,22 @@ pub fn solve_with_proof<'s>(
     if let Some(assumption) = subject.assumption() {
         return Err(Error::input(format!("a proof would prove nothing, since {assumption}; give it bounds")));
     }
-    let (options, prover) = &options.started_for_proof(subject)?;
-    unknown_if_stopped(prove(prover, subject, options, &mut formula, &mut proof), options)
+    let (options, prover) = &match &options.method {
+        Method::Outside(program) if program.gives_proofs() => (
+            options.started(subject, Task::Solve)?,
+            Prover { backend: SatBackend::DEFAULT, may_search: false },
+        ),
+        _ => options.started_for_proof(subject)?,
+    };
+    unknown_if_stopped(refute(prover, subject, options, format, [&mut formula, &mut proof]), options)
 }
 
-fn prove(
-    &Prover { backend, may_search }: &Prover,
+fn refute(
+    prover: &Prover,
     subject: Subject<'_>,
     options: &Options,
-    formula_out: &mut dyn Write,
-    proof_out: &mut dyn Write,
+    format: ProofFormat,
+    [formula_out, proof_out]: [&mut dyn Write; 2],
 ) -> Result<Answer> {
     let optimal = subject.has_objective().then(|| super::dispatch(subject, options)).transpose()?;
     let best = match optimal {
@@ -65,16 +82,38 @@ fn prove(
     };
     // Symmetries are left unbroken and a model unsimplified, so that the proof does not rest on either.
     let presolve = options.presolve && matches!(subject, Subject::Board(_));
-    let compiled = Compiled::new(
-        subject,
-        Recipe { break_symmetry: false, presolve, ..options.recipe() },
-        &options.control,
-    )?;
-    let optimum = best.as_ref().and_then(|best| best.objective());
-    let (clauses, lowering) = clauses_beating(backend, &compiled, optimum, options)?;
+    let recipe = Recipe { break_symmetry: false, presolve, ..options.recipe() };
+    let compiled = Compiled::new(subject, recipe, &options.control)?;
+    let bound = bound_beating(compiled.model(), best.as_ref().and_then(|best| best.objective()));
+    let export = Export::new(Format::Dimacs).encoding(options.encoding).control(options.control.clone());
+    let export = bound.into_iter().fold(export, Export::bound);
+    let (question, mut text) = (export.question(&compiled)?, Vec::new());
+    let layout =
+        sat::fitting(prover.backend, Destination::File, &question, options.encoding, &options.control)?
+            .layout;
+    export.write_model(&compiled, &question, &mut text)?;
+    let formula = Dimacs::parse("the formula", String::from_utf8(text).map_err(Error::input)?)?;
 
-    let model = (may_search && compiled.contradiction.is_none()).then(|| compiled.model());
-    match (checked_proof(backend, model, &clauses, options), best) {
+    let attempt = match &options.method {
+        Method::Outside(program) => program
+            .solve_with_proof(&compiled, &question, options.encoding, &options.control, |_, proof| {
+                Ok(File::open(proof)?)
+            })
+            .map(|(reply, proof)| {
+                (proof.map_or(Attempt::Reply(reply), Attempt::Proof), options.method.clone())
+            }),
+        _ => {
+            let model = (prover.may_search && compiled.contradiction.is_none()).then(|| compiled.model());
+            race(prover.backend, model, &formula, &layout, options)
+        }
+    };
+    let checked = attempt.and_then(|(attempt, method)| match attempt {
+        Attempt::Proof(proof) => {
+            Ok((Attempt::Proof(checked(proof, &formula, format, &options.control)?), method))
+        }
+        reply => Ok((reply, method)),
+    });
+    match (checked, best) {
         (Err(error), best) if error.is_stop() => Ok(options.stopped(Outcome::Unknown(best))),
         // A full disk costs the proof, but not the verdict.
         (Err(error), best) if matches!(error.kind(), ErrorKind::Io(_)) => {
@@ -84,18 +123,16 @@ fn prove(
             }))
         }
         (Err(error), _) => Err(error),
-        (Ok((Attempt::Model(_), _)), Some(_)) => {
+        (Ok((Attempt::Reply(Reply::GaveUp(why, _)), _)), best) => {
+            Ok(options.says(Outcome::Unknown(best)).because(why))
+        }
+        (Ok((Attempt::Reply(_), _)), Some(_)) => {
             Err(Error::solver("the optimum was beaten while its proof was sought"))
         }
-        (Ok((Attempt::Model(values), method)), None) => formula::judge(
-            &compiled,
-            Reply::Solved(lowering.decode(&values)),
-            &Options { method, ..options.clone() },
-        ),
+        (Ok((Attempt::Reply(reply), method)), None) => {
+            formula::judge(&compiled, reply, &Options { method, ..options.clone() })
+        }
         (Ok((Attempt::Proof(mut proof), method)), best) => {
-            let bound = optimum
-                .map(|optimum| format!(", with an objective better than {optimum}"))
-                .unwrap_or_default();
             let mut answer = Answer::new(
                 best.map_or(Outcome::Infeasible, Outcome::Optimal),
                 method.name(),
@@ -104,105 +141,82 @@ fn prove(
             if let (Subject::Board(problem), Some(contradiction)) = (subject, &compiled.contradiction) {
                 answer = answer.because(contradiction.describe(problem));
             }
-            let written = write_clauses(&clauses, &format!("{}{bound}", subject.summary()), formula_out)
-                .and_then(|()| Ok(io::copy(&mut proof, proof_out).and_then(|_| proof_out.flush())?));
-            match written {
+            let written = formula_out.write_all(formula.text().as_bytes()).and_then(|()| formula_out.flush());
+            match written.and_then(|()| io::copy(&mut proof, proof_out)).and_then(|_| proof_out.flush()) {
                 Ok(()) => Ok(answer),
-                Err(error) => Err(error.with_partial_result(answer)),
+                Err(cause) => Err(Error::from(cause).with_partial_result(answer)),
             }
         }
     }
 }
 
+/// The objective that is one better than the `optimum`, or with none, one that every solution would reach.
+fn bound_beating(model: &Model, optimum: Option<i64>) -> Option<i64> {
+    let objective = model.objective()?;
+    let (least, most) = model.variables.range(&objective.terms);
+    let worst = objective.constant + if objective.maximize { least } else { most } as i64;
+    Some(optimum.map_or(worst, |optimum| optimum - objective.sign()))
+}
+
 /// How the search for a refutation ends.
 enum Attempt {
     Proof(File),
-    Model(Vec<bool>),
+    Reply(Reply),
 }
 
-/// By the SAT solver, or by backtracking over the `model` of the clauses if that is given and is faster.
-fn checked_proof(
+/// The proof in `format`, from its start, once it has passed its check.
+fn checked(mut proof: File, formula: &Dimacs, format: ProofFormat, control: &Control) -> Result<File> {
+    let mut lrat = (format == ProofFormat::Lrat).then(ScratchFile::unnamed).transpose()?.map(BufWriter::new);
+    proof.rewind()?;
+    let found = formula.elaborate(BufReader::new(&proof), lrat.as_mut().map(|lrat| lrat as _), control);
+    let found = found.map_err(Error::of_a_solvers_proof)?;
+    let mut proof = match lrat {
+        Some(lrat) => lrat.into_inner().map_err(io::IntoInnerError::into_error)?.file,
+        None if found == format => proof,
+        None => return Err(Error::input("the solver wrote LRAT; end the proof's name in .lrat")),
+    };
+    proof.rewind()?;
+    Ok(proof)
+}
+
+/// By the SAT solver, or by backtracking over the `model` of the formula if that is given and is faster.
+fn race(
     backend: &SatBackend,
     model: Option<&Model>,
-    clauses: &Clauses,
+    formula: &Dimacs,
+    layout: &Layout,
     options: &Options,
 ) -> Result<(Attempt, Method)> {
-    let sat = |control: &Control| Ok((by_sat(backend, clauses, control)?, options.method.clone()));
+    let sat = |control: &Control| Ok((by_sat(backend, formula, layout, control)?, options.method.clone()));
     let search = model.map(|model| {
         move |control: &Control| {
-            Ok((
-                by_search(model, clauses, &Run { control: control.clone(), ..options.run() })?,
-                Method::Backtrack,
-            ))
+            Ok((by_search(model, &Run { control: control.clone(), ..options.run() })?, Method::Backtrack))
         }
     });
     let entrants = search.iter().map(|search| ("backtrack", search as _)).chain([(backend.name, &sat as _)]);
-    let (mut attempt, method) =
-        scheduler::race(entrants.collect::<Vec<Entrant<'_, _>>>(), options.run().threads, &options.control)?;
-    if let Attempt::Proof(proof) = &mut attempt {
-        let deletions =
-            if matches!(method, Method::Backtrack) { Deletions::Final } else { Deletions::KeepUnits };
-        proof.rewind()?;
-        check_proof(
-            clauses.variables,
-            &clauses.clauses,
-            BufReader::new(&*proof),
-            deletions,
-            &options.control,
-        )?;
-        proof.rewind()?;
-    }
-    Ok((attempt, method))
+    scheduler::race(entrants.collect::<Vec<Entrant<'_, _>>>(), options.run().threads, &options.control)
 }
 
-fn by_search(model: &Model, clauses: &Clauses, run: &Run) -> Result<Attempt> {
+fn by_search(model: &Model, run: &Run) -> Result<Attempt> {
     let mut proof = ScratchFile::unnamed()?;
-    let Some(on) = search_proof::refute(model, run, &mut proof)? else {
-        return Ok(Attempt::Proof(proof.file));
-    };
-    Ok(Attempt::Model((0..clauses.variables).map(|variable| on.binary_search(&variable).is_ok()).collect()))
+    Ok(match search_proof::refute(model, run, &mut proof)? {
+        Some(on) => Attempt::Reply(Reply::Solved(Assignment::with_only(model, &on))),
+        None => Attempt::Proof(proof.file),
+    })
 }
 
-fn by_sat(backend: &SatBackend, clauses: &Clauses, control: &Control) -> Result<Attempt> {
+fn by_sat(backend: &SatBackend, formula: &Dimacs, layout: &Layout, control: &Control) -> Result<Attempt> {
     let mut proof = ScratchFile::unnamed()?;
-    let setup = Setup { proof: Some(proof.try_clone()?), ..Setup::over(clauses.variables) };
+    let setup = Setup { proof: Some(proof.try_clone()?), ..Setup::over(formula.variables()) };
     let mut solver = (backend.start)(setup, control)?;
-    clauses.clauses.iter().try_for_each(|clause| solver.add(clause))?;
+    formula.clauses().try_for_each(|clause| solver.add(clause))?;
     let verdict = solver.solve(&[], None)?;
     solver.finish_proof()?;
-    if let Verdict::Satisfiable(model) = verdict {
-        return Ok(Attempt::Model(model));
+    if let Verdict::Satisfiable(values) = verdict {
+        return Ok(Attempt::Reply(Reply::Solved(layout.decode(values))));
     }
     end_with_empty_clause(&mut proof)?;
     Ok(Attempt::Proof(proof.file))
-}
-
-fn clauses_beating(
-    backend: &SatBackend,
-    compiled: &Compiled<'_>,
-    optimum: Option<i64>,
-    options: &Options,
-) -> Result<(Clauses, Lowering)> {
-    let model = compiled.model();
-    // Not tuned for the solver, so that the formula is the one that an export has.
-    let cnf = sat::fitting(backend, Destination::File, model, options.encoding, &options.control)?;
-    crate::limits::require_memory(200 * cnf.size.clauses, "checking a proof")?;
-    let mut clauses = Clauses::over(cnf.layout.variables());
-    let mut lowering = cnf.write(&mut clauses, &options.control)?;
-    if let Some((objective, optimum)) = model.objective().zip(optimum) {
-        Cost::new(Some(objective), &lowering)?.require_at_most(
-            &mut lowering,
-            &mut clauses,
-            objective.sign() * optimum - 1,
-            None,
-        )?;
-    }
-    // The checker rate crashes on an empty clause in the formula, so two units stand in for it.
-    if clauses.clauses.extract_if(.., |clause| clause.is_empty()).count() > 0 {
-        let falsehood = clauses.fresh();
-        clauses.clauses.extend([vec![falsehood], vec![!falsehood]]);
-    }
-    Ok((clauses, lowering))
 }
 
 /// A solver may leave that clause out when it meets the contradiction while loading the formula.

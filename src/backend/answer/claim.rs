@@ -94,10 +94,13 @@ impl Claim {
             (sat::read(text, format).or_else(as_columns), expected)
         };
         if !matches!(&claim, Some(Ok(claim)) if claim.verdict != Verdict::Unknown) {
-            refuse_parse_failure(text)?;
+            refuse_parse_failure(text, format)?;
         }
         let claim = claim.ok_or_else(|| {
-            Error::input(format!("it is no answer to an export as {format}; expected {expected}"))
+            advised(
+                Error::input(format!("it is no answer to an export as {format}; expected {expected}")),
+                format,
+            )
         })??;
         if matches!(claim.verdict, Verdict::Feasible | Verdict::Optimal) && claim.values.is_none() {
             return Err(Error::input(
@@ -163,16 +166,33 @@ impl Claim {
     }
 }
 
+/// What helps the solvers that are known to reject a file of `format`.
+pub(super) fn remedy(format: Format) -> &'static str {
+    match format {
+        Format::Dimacs => "Sat4j needs an export without --annotate",
+        Format::Wcnf => "clasp and Sat4j need an export with --old-wcnf, which is {old-wcnf} in --solver-cmd",
+        Format::Opb => "clasp needs an export with --short-header",
+        Format::Mps => "this is free MPS, for `glpsol --freemps` and `lp_solve -fmps`",
+        Format::Lp => "this is CPLEX LP, for `glpsol --lp`; lp_solve needs --format mps, and -fmps",
+    }
+}
+
+pub(crate) fn advised(error: Error, format: Format) -> Error {
+    let message = format!("{error}\nif the solver could not read the file: {}", remedy(format));
+    error.reworded(message)
+}
+
 /// Some solvers answer "unknown" to a file that they cannot read.
-pub(crate) fn refuse_parse_failure(output: &str) -> Result<()> {
+pub(crate) fn refuse_parse_failure(output: &str, format: Format) -> Result<()> {
     let is_complaint = |line: &&str| {
         let line = line.to_ascii_lowercase();
         line == "s unsupported" || ["parse error", "parsing error"].iter().any(|sign| line.contains(sign))
     };
     match output.lines().map(str::trim).find(is_complaint) {
         Some(line) => Err(Error::solver(format!(
-            "the solver could not parse the export: `{:.120}`",
-            line.escape_debug().to_string()
+            "the solver could not parse the export: `{:.120}`; {}",
+            line.escape_debug().to_string(),
+            remedy(format)
         ))),
         None => Ok(()),
     }

@@ -35,8 +35,11 @@ pub(super) fn read_raw(text: &str) -> Option<Result<Claim>> {
         let is_whole = values.len() as f64 == number(Some(count), status)?;
         is_whole.then_some(Values::Ordered(values)).ok_or_else(cut_short)
     };
-    let last_row = text.lines().rfind(|line| line.starts_with("i "));
-    let has_objective_row = last_row.and_then(|row| row.split_whitespace().nth(2)) == Some(objective);
+    // Where there is no solution, HiGHS writes no rows and GLPK zeros, which only look like an objective.
+    let has_objective_row = match text.lines().rfind(|line| line.starts_with("i ")) {
+        Some(row) => objective != "0" && row.split_whitespace().nth(2) == Some(objective),
+        None => verdict != Verdict::Optimal,
+    };
     let claim = claim(verdict, field(text, "c Problem:"), has_objective_row, columns);
     Some(claim.map(|claim| Claim {
         objective: objective.parse().ok(),

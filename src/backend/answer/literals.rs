@@ -15,9 +15,7 @@ pub(super) fn arrays(
     body: impl BufRead,
     control: &Control,
 ) -> Result<Vec<Array>> {
-    let span = |block: &StoredBlock| {
-        block.first as usize..block.first as usize + (block.indices.len() * block.width()) as usize
-    };
+    let span = |block: &StoredBlock| block.first as usize..block.first as usize + block.span() as usize;
     let own = manifest.blocks.iter().map(|block| span(block).end).max().unwrap_or(0);
     let mut given = vec![None; own];
     for &literal in literals {
@@ -80,7 +78,7 @@ impl Scan {
 
     fn read(&mut self, format: Format, mut body: impl BufRead) -> Result<()> {
         let (mut line, mut is_met, mut open) = (String::new(), false, Vec::new());
-        let mut is_in_header = true;
+        let (mut is_in_header, mut hard) = (true, "h".to_owned());
         while body.read_line(&mut line).map_err(Error::input)? > 0 {
             let mut words = line.split_ascii_whitespace().peekable();
             let first = words.peek().copied().unwrap_or("c");
@@ -98,9 +96,10 @@ impl Scan {
                 (_, "p") => {
                     let stated = words.nth(2).and_then(|count| count.parse().ok());
                     self.variables = self.variables.max(stated.unwrap_or(0));
+                    words.nth(1).into_iter().for_each(|top| top.clone_into(&mut hard));
                     false
                 }
-                (Format::Wcnf, _) => words.next() == Some("h"),
+                (Format::Wcnf, _) => words.next() == Some(&hard),
                 _ => !first.starts_with('c'),
             };
             for literal in words.take_while(|_| is_clause).map_while(|word| word.parse::<i64>().ok()) {

@@ -14,18 +14,17 @@ mod sat;
 mod scip;
 mod values;
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufRead, Read};
 use std::path::Path;
 
-pub(crate) use claim::{Claim, Verdict, refuse_parse_failure};
+pub(crate) use claim::{Claim, Verdict, advised, refuse_parse_failure};
 pub(crate) use log::answer_in;
 
-use crate::check::{Answer, Evidence, Outcome};
+use crate::check::{Answer, Dimacs, Evidence, Outcome};
 use crate::compile::Loaded;
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
-use crate::format::export::{Manifest, require_bound};
+use crate::format::export::{Export, Format, Manifest, require_bound};
 use crate::text;
 use values::Values;
 
@@ -47,17 +46,49 @@ pub fn decode(exported: impl BufRead, answer: &str) -> Result<Answer> {
     Ok(decode_named(exported, "the export", answer, "the answer")?.1)
 }
 
-/// [`decode`] for two files, with the problem too. Either path may be `-`, for standard input.
+/// [`decode`] for two files, with the problem too. Either may be compressed, or be `-`, for standard input.
 pub fn decode_files(exported: impl AsRef<Path>, answer: impl AsRef<Path>) -> Result<(Loaded, Answer)> {
     let (exported, answer) = (exported.as_ref(), answer.as_ref());
-    let file: Box<dyn BufRead> = match (text::is_stdin(exported), text::is_stdin(answer)) {
-        (true, true) => return Err(Error::input("standard input can be read only once")),
-        (true, false) => Box::new(io::stdin().lock()),
-        (false, _) => Box::new(BufReader::new(
-            File::open(exported).map_err(|cause| Error::unreadable(exported, cause))?,
-        )),
-    };
-    decode_named(file, &text::name_of(exported), &text::load(answer)?, &text::name_of(answer))
+    if text::is_stdin(exported) && text::is_stdin(answer) {
+        return Err(Error::input("standard input can be read only once"));
+    }
+    decode_named(
+        text::open(exported)?,
+        &text::name_of(exported),
+        &text::load(answer)?,
+        &text::name_of(answer),
+    )
+}
+
+impl Dimacs {
+    /// If this is an export: its problem, and the "no solution" of `solver` on the evidence of a DRAT or LRAT `proof`.
+    /// A proof that does not refute it is an [`ErrorKind::Invalid`].
+    pub fn decode_proof(
+        &self,
+        proof: impl AsRef<Path>,
+        solver: &str,
+        control: &Control,
+    ) -> Result<(Loaded, Answer)> {
+        let within = |error: Error| error.within(self.name());
+        let (manifest, _) = Manifest::read(&mut self.text().as_bytes()).map_err(within)?;
+        let loaded = manifest.problem.load().map_err(within)?;
+        self.check_proof_file(proof, control)?;
+        let answer = match manifest.clauses {
+            Some(written) if written != self.clauses().len() as u64 => {
+                Answer::new(Outcome::Unknown(None), solver, Evidence::Proof).because(format!(
+                    "the proof refutes the file, but that no longer has the {written} clauses of the problem"
+                ))
+            }
+            _ => infeasible(&manifest, solver, Evidence::Proof),
+        };
+        let answer = answer.despite(loaded.subject().assumption());
+        Ok((loaded, answer))
+    }
+}
+
+fn infeasible(manifest: &Manifest<'_>, solver: &str, evidence: Evidence) -> Answer {
+    let reason = manifest.bound.map(|bound| format!("none has the objective {bound} or better"));
+    Answer { reason, ..Answer::new(Outcome::Infeasible, solver, evidence) }
 }
 
 fn decode_named(
@@ -69,11 +100,23 @@ fn decode_named(
     let (manifest, start_of_body) =
         Manifest::read(&mut exported).map_err(|error| error.within(export_name))?;
     let loaded = manifest.problem.load().map_err(|error| error.within(export_name))?;
-    let answer = Claim::parse(answer, manifest.format)
-        .and_then(|claim| judge(&claim, &manifest, &loaded, start_of_body.as_slice().chain(exported)))
+    let claim = Claim::parse(answer, manifest.format).map_err(|error| error.within(answer_name))?;
+    let answer = judge(&claim, &manifest, &loaded, start_of_body.as_slice().chain(exported))
         .map_err(|error| error.within(answer_name))?;
-    let answer = answer.despite(loaded.subject().assumption());
+    let rounding = may_round(&claim, &manifest, &loaded)?
+        .then_some("the program's numbers are so large that floating point may have misled the solver");
+    let answer = answer.despite(loaded.subject().assumption().or(rounding));
     Ok((loaded, answer))
+}
+
+/// Whether a solver that works in floating point was given numbers past its limits.
+fn may_round(claim: &Claim, manifest: &Manifest<'_>, loaded: &Loaded) -> Result<bool> {
+    let is_floating = manifest.format.names_columns() || claim.solver == "scip";
+    if let (false, _) | (_, Some(_)) = (is_floating, manifest.is_modest) {
+        return Ok(is_floating && manifest.is_modest == Some(false));
+    }
+    let again = Export::new(Format::Lp);
+    Ok(manifest.bound.into_iter().fold(again, Export::bound).warning(loaded)?.is_some())
 }
 
 fn judge(claim: &Claim, manifest: &Manifest<'_>, loaded: &Loaded, body: impl BufRead) -> Result<Answer> {
@@ -90,13 +133,16 @@ fn judge(claim: &Claim, manifest: &Manifest<'_>, loaded: &Loaded, body: impl Buf
         Ok((solution.objective().filter(|_| manifest.bound.is_none()), solution))
     })?;
     let answer = match (claim.verdict, checked) {
-        (Verdict::Infeasible, _) if let Some(bound) = manifest.bound => {
-            says(Outcome::Infeasible).because(format!("none has the objective {bound} or better"))
-        }
-        (Verdict::Infeasible, _) => says(Outcome::Infeasible),
+        (Verdict::Infeasible, _) => infeasible(manifest, claim.solver, Evidence::Claimed),
         (_, Some((solution, _))) if let Some((bound, value)) = manifest.bound.zip(solution.objective()) => {
             says(Outcome::Solved(solution)).because(format!("the objective {value} meets the bound {bound}"))
         }
+        // clasp says "unknown" of a file that it cannot read, and complains only on standard error.
+        (_, None) if matches!(manifest.format, Format::Wcnf | Format::Opb) => says(Outcome::Unknown(None))
+            .because(format!(
+                "the solver gave no verdict; if it could not read the file: {}",
+                claim::remedy(manifest.format)
+            )),
         (_, None) => says(Outcome::Unknown(None)).because("the solver gave no verdict"),
         (_, Some((best, Some(doubt)))) if !best.fills_its_board() => {
             Answer { bound: doubt.bound, ..says(Outcome::Unknown(Some(best))).because(doubt.reason) }

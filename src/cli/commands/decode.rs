@@ -1,9 +1,10 @@
 //! `queenc decode`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
-use queenc::{Notation, Result};
+use queenc::check::{Dimacs, ProofFormat};
+use queenc::{Control, Notation, Outcome, Result};
 
 use crate::cli::args::OutputArgs;
 use crate::cli::show::Presenter;
@@ -17,12 +18,16 @@ use crate::cli::{Exit, session};
 #[command(after_help = "\
 Examples:
   cadical queens.cnf | queenc decode queens.cnf -
+  cadical corner.cnf corner.drat | queenc decode corner.cnf - --proof corner.drat
   cbc queens.lp solve solution answer.sol && queenc decode queens.lp answer.sol")]
 pub(in crate::cli) struct Decode {
     /// The file that `export` wrote
     exported: PathBuf,
-    /// What the solver printed or saved; - is standard input
+    /// What the solver printed or saved, or its proof as .drat or .lrat; - is standard input
     answer: PathBuf,
+    /// Check "no solution" against the solver's DRAT or LRAT proof
+    #[arg(long, value_name = "FILE")]
+    proof: Option<PathBuf>,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -30,8 +35,19 @@ pub(in crate::cli) struct Decode {
 impl Decode {
     pub fn run(self) -> Result<Exit> {
         session::exit_on_interrupt();
-        let (loaded, answer) = queenc::decode_files(&self.exported, &self.answer)?;
-        Presenter::new(loaded, Notation::Pair, &self.output, &[&self.exported, &self.answer])?
-            .conclude(&answer)
+        let proved = |proof: &Path, solver: &str| {
+            Dimacs::read(&self.exported)?.decode_proof(proof, solver, &Control::new())
+        };
+        let (loaded, answer) = match ProofFormat::of_path(&self.answer) {
+            Some(_) => proved(&self.answer, "an outside solver")?,
+            None => match (queenc::decode_files(&self.exported, &self.answer)?, &self.proof) {
+                ((_, answer), Some(proof)) if matches!(answer.outcome(), Outcome::Infeasible) => {
+                    proved(proof, answer.solver())?
+                }
+                (decoded, _) => decoded,
+            },
+        };
+        let inputs = Vec::from_iter([&*self.exported, &self.answer].into_iter().chain(self.proof.as_deref()));
+        Presenter::new(loaded, Notation::Pair, &self.output, &inputs)?.conclude(&answer)
     }
 }

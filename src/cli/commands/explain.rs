@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 
 use clap::Args;
 use itertools::Itertools;
-use queenc::{Answer, Conflict, Drawing, Evidence, Explanation, Freedom, Part, Repair, Result};
+use queenc::{Answer, Conflict, Drawing, Evidence, Explanation, Freedom, Part, Repair, Result, Subject};
 use serde_json::{Value, json};
 
 use crate::cli::args::{OutputArgs, SolverArgs};
@@ -155,6 +155,8 @@ impl ExplanationPrinter {
                     "instances": conflict.instances,
                     "instances_minimal": conflict.are_instances_minimal,
                     "reason": conflict.reason,
+                    "argument": conflict.argument,
+                    "argued_on_all": conflict.argument.as_ref().map(|_| conflict.is_argued_on_all),
                     "repair": conflict.repair.as_ref().map(mended),
                     "repair_so_far": conflict.repair_so_far.as_ref().map(mended),
                 });
@@ -209,7 +211,7 @@ impl ExplanationPrinter {
     fn print_core(&self, whole: &Explanation, conflict: &Conflict, out: &mut dyn Write) -> Result<()> {
         if self.presenter.is_printable() {
             let drawing = self.draw(whole)?;
-            if drawing.has_regions() || has_squares(conflict) {
+            if drawing.has_regions() || has_squares(conflict) || conflict.argument.is_some() {
                 print_drawing(&drawing, out)?;
             }
         }
@@ -224,7 +226,15 @@ impl ExplanationPrinter {
         } else if conflict.parts.len() > 1 {
             writeln!(out, "The conflict is minimal: without any one of them, the others can.")?;
         }
-        Ok(conflict.reason.iter().try_for_each(|reason| writeln!(out, "Why: {reason}."))?)
+        match (&conflict.argument, &conflict.reason, self.presenter.subject()) {
+            (Some(argument), _, Subject::Board(problem)) => {
+                let from = if conflict.is_argued_on_all { ", from all that is given" } else { "" };
+                write!(out, "Why{from}: {}", argument.describe(problem))?
+            }
+            (_, Some(reason), _) => writeln!(out, "Why: {reason}.")?,
+            _ => {}
+        }
+        Ok(())
     }
 
     fn print_repair(&self, conflict: &Conflict, out: &mut dyn Write) -> Result<()> {

@@ -23,7 +23,7 @@ Examples:
   queenc export 100 --amo product -o queens.cnf --map variables.csv
   queenc export 8 --maximize -o queens.lp
   queenc export peaceable -D n=6 -o armies.wcnf
-  queenc export 4 --annotate
+  queenc export 4 --amo sequential --annotate=names
   queenc export 8..64:8 -o boards
   queenc export domination --sweep n=8..11 --bound 5 -o instances")]
 pub(in crate::cli) struct Export {
@@ -32,7 +32,7 @@ pub(in crate::cli) struct Export {
     /// The format [default: from the extension of -o, else dimacs, or lp with --relax]
     #[arg(long, value_parser = named!(Format))]
     format: Option<Format>,
-    /// The file to write, or the folder for a range or a sweep [default: standard output]
+    /// The file to write, compressed if it ends in .gz, or the folder for a range or a sweep [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// A file for each value of a model's parameter: n=8..12, n=8..64:8 or n=8,10,16
@@ -44,9 +44,10 @@ pub(in crate::cli) struct Export {
     /// Write the LP relaxation, in which no variable has to be whole
     #[arg(long)]
     relax: bool,
-    /// Name each constraint in a comment before its clauses
-    #[arg(long)]
-    annotate: bool,
+    /// Name each constraint in a comment; with =names, also spell out each clause and auxiliary variable
+    #[arg(long, value_name = "WHAT", value_parser = ["constraints", "names"])]
+    #[arg(num_args = 0..=1, require_equals = true, default_missing_value = "constraints")]
+    annotate: Option<String>,
     /// Write the shuffle that `compare` ran with this seed; like it, presolve, and break symmetries when optimising
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -62,6 +63,9 @@ pub(in crate::cli) struct Export {
     /// Leave `#equal=` and `intsize=` out of OPB's first line, as clasp needs
     #[arg(long)]
     short_header: bool,
+    /// Write WCNF as before 2022, with a `p wcnf` line, as clasp and Sat4j need
+    #[arg(long)]
+    old_wcnf: bool,
     /// Give up after this long, leaving no file
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
@@ -86,8 +90,8 @@ impl Export {
             return self.write_family(&sizes, format, &control);
         }
         let loaded = self.given.load(&self.problem)?;
-        let export = self.export(&loaded, format, &control)?;
         let output = self.output.clone().unwrap_or("-".into());
+        let export = self.export(&loaded, format, &control)?.compress(Format::is_compressed(&output));
         if is_stdout(&output) && self.map.as_deref().is_some_and(is_stdout) {
             return Err(bad_input("the export and its map cannot both go to standard output"));
         }
@@ -147,7 +151,8 @@ impl Export {
             Loaded::Board(_) if self.break_symmetry => {
                 return Err(bad_input("--break-symmetry is for models; try the model `queens`"));
             }
-            Loaded::Instance(_) | Loaded::FlatZinc(_) if self.numbering != Numbering::Row => {
+            Loaded::Board(_) => {}
+            _ if self.numbering != Numbering::Row => {
                 return Err(bad_input(
                     "--numbering is for boards; a model's variables are numbered as they are declared",
                 ));
@@ -163,7 +168,9 @@ impl Export {
             .if_given(self.seed, queenc::Export::seed)
             .if_given(self.bound, queenc::Export::bound)
             .relax(self.relax)
-            .annotate(self.annotate)
+            .annotate(self.annotate.is_some())
+            .names(self.annotate.as_deref() == Some("names"))
+            .old_wcnf(self.old_wcnf)
             .short_header(self.short_header)
             .control(control.clone());
         export.warning(loaded)?.iter().for_each(|warning| note(format!("note: {warning}")));
@@ -171,7 +178,12 @@ impl Export {
     }
 
     fn format(&self, file: Option<&Path>) -> Result<Format> {
-        match (self.format, file.filter(|path| path.extension().is_some())) {
+        let has_ending = |path: &&Path| match Format::is_compressed(path) {
+            true => path.with_extension("").extension().is_some(),
+            false => path.extension().is_some(),
+        };
+        match (self.format, file.filter(has_ending)) {
+            (None, None) if self.old_wcnf => Ok(Format::Wcnf),
             (Some(format), _) => Ok(format),
             (None, None) if self.relax => Ok(Format::Lp),
             (None, None) => Ok(Format::Dimacs),

@@ -9,5 +9,5 @@ use crate::model::Lit;
 
 pub(super) fn encode(formula: &mut impl Formula, lits: &[Lit], group: usize) -> Result<()> {
     lits.chunks(group).try_for_each(|members| formula.forbid_pairs(members))?;
-    binary::encode(formula, lits.chunks(group))
+    binary::encode(formula, lits, group)
 }

@@ -2,7 +2,7 @@
 //!
 //! A commander is true exactly when a member of its group is, and the commanders are grouped in turn.
 
-use crate::encode::Formula;
+use crate::encode::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::Lit;
 
@@ -17,7 +17,7 @@ pub(super) fn encode(formula: &mut impl Formula, lits: &[Lit], group: usize) -> 
             commanders.push(alone);
             continue;
         }
-        let commander = formula.fresh();
+        let commander = formula.fresh_for(Meaning::AtLeast(1, members));
         commanders.push(commander);
         exactly_one.clear();
         exactly_one.extend(members);

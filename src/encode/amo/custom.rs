@@ -1,5 +1,8 @@
 //! An encoding that a library user brings.
 
+use std::fmt;
+use std::panic::{AssertUnwindSafe, RefUnwindSafe};
+
 use serde::{Serialize, Serializer};
 
 use crate::encode::{Encoding, Formula};
@@ -13,10 +16,10 @@ pub struct AmoClauses {
     clauses: Vec<Vec<i32>>,
 }
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Clone, Copy)]
 pub(crate) struct CustomAmo {
     pub name: &'static str,
-    encode: fn(&[i32], &mut AmoClauses),
+    encode: &'static (dyn Fn(&[i32], &mut AmoClauses) + Send + Sync + RefUnwindSafe),
 }
 
 impl AmoClauses {
@@ -37,7 +40,7 @@ impl Encoding {
     ///
     /// `encode` gets two literals or more, and must add the same clauses whenever it gets as many.
     /// Solutions are still checked, but "no solution" is only as sound as `encode` is. Encodings with
-    /// the same `name` count as equal.
+    /// the same `name` count as equal. What a closure holds is never freed, so that an encoding can be copied.
     ///
     /// ```
     /// use queenc::{AmoClauses, Encoding, Options, Problem, Solver};
@@ -57,7 +60,14 @@ impl Encoding {
     /// # Ok::<(), queenc::Error>(())
     /// ```
     #[must_use]
-    pub fn custom_amo(self, name: &'static str, encode: fn(&[i32], &mut AmoClauses)) -> Self {
+    pub fn custom_amo(
+        self,
+        name: &'static str,
+        encode: impl Fn(&[i32], &mut AmoClauses) + Send + Sync + 'static,
+    ) -> Self {
+        let encode = AssertUnwindSafe(encode);
+        let encode =
+            Box::leak(Box::new(move |lits: &[i32], clauses: &mut AmoClauses| (*encode)(lits, clauses)));
         Self { custom_amo: Some(CustomAmo { name, encode }), ..self.amo(super::Amo::Auto) }
     }
 }
@@ -91,6 +101,12 @@ impl PartialEq for CustomAmo {
 }
 
 impl Eq for CustomAmo {}
+
+impl fmt::Debug for CustomAmo {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
 
 impl Serialize for CustomAmo {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

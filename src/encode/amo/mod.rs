@@ -48,6 +48,14 @@ impl Encoding {
     /// `lits` has two literals or more.
     pub(super) fn at_most_one(&self, formula: &mut impl Formula, lits: &[Lit]) -> Result<()> {
         let group = |usual: usize| self.group_size.map_or(usual, |size| size as usize);
+        formula.uses(if self.is_for_diagonals {
+            |used| used.diagonal_amo = true
+        } else {
+            |used| used.amo = true
+        });
+        if let Amo::Nested | Amo::Commander | Amo::Product | Amo::Bimander = self.amo {
+            formula.uses(|used| used.group_size = true);
+        }
         match self.amo {
             _ if let Some(custom) = self.custom_amo => custom.encode(formula, lits),
             Amo::Auto => match (self.tuning, lits.len()) {
@@ -63,7 +71,7 @@ impl Encoding {
             Amo::Ladder => ladder::encode(formula, lits),
             Amo::Commander => commander::encode(formula, lits, group(3)),
             Amo::Product => product::encode(formula, lits, group(6)),
-            Amo::Binary => binary::encode(formula, lits.chunks(1)),
+            Amo::Binary => binary::encode(formula, lits, 1),
             Amo::Bimander => bimander::encode(formula, lits, group(2)),
         }
     }

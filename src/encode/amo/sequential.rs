@@ -2,16 +2,16 @@
 //!
 //! 3n - 4 clauses and n - 1 new variables.
 
-use crate::encode::Formula;
+use crate::encode::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::Lit;
 
 pub(super) fn encode(formula: &mut impl Formula, lits: &[Lit]) -> Result<()> {
     let &[first, ref middle @ .., last] = lits else { return Ok(()) };
-    let mut seen_before = formula.fresh();
+    let mut seen_before = formula.fresh_for(Meaning::AtLeast(1, &lits[..1]));
     formula.add(&[!first, seen_before])?;
-    for &lit in middle {
-        let seen = formula.fresh();
+    for (position, &lit) in (1..).zip(middle) {
+        let seen = formula.fresh_for(Meaning::AtLeast(1, &lits[..=position]));
         formula.add(&[!lit, seen])?;
         formula.add(&[!seen_before, seen])?;
         formula.add(&[!lit, !seen_before])?;

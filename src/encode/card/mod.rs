@@ -42,6 +42,7 @@ impl Card {
         bound: usize,
         when: Option<Lit>,
     ) -> Result<()> {
+        formula.uses(|used| used.card = true);
         // Counting the false literals is cheaper when fewer of them are wanted.
         if 2 * bound > lits.len() {
             return self.encode(formula, &negated(lits), relation.reversed(), lits.len() - bound, when);

@@ -6,7 +6,7 @@
 use itertools::iproduct;
 
 use super::negated;
-use crate::encode::Formula;
+use crate::encode::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::{Lit, Relation};
 
@@ -57,8 +57,10 @@ impl Tree<'_> {
         let (left, right) = (self.count(left)?, self.count(right)?);
 
         let most = left.remainder.len() + right.remainder.len();
-        let carry = (most >= self.modulus).then(|| self.formula.fresh());
-        let remainder = self.digits(most.min(self.modulus - 1));
+        let carry = (most >= self.modulus)
+            .then(|| self.formula.fresh_for(Meaning::Part("a carry of the modulo totalizer")));
+        let remainder =
+            self.digits(most.min(self.modulus - 1), "a digit of the remainder of a partial count");
         for (sum, [a, b]) in sums(&left.remainder, &right.remainder).skip(1) {
             if sum < self.modulus {
                 self.add([a, b, carry, Some(remainder[sum - 1])])?;
@@ -71,7 +73,8 @@ impl Tree<'_> {
         }
 
         let most = left.quotient.len() + right.quotient.len() + usize::from(carry.is_some());
-        let quotient = self.digits(most.min(self.quotient_digits));
+        let quotient =
+            self.digits(most.min(self.quotient_digits), "a digit of the quotient of a partial count");
         let reaches = |sum: usize| Some(quotient[sum.min(quotient.len()) - 1]);
         for (sum, [a, b]) in sums(&left.quotient, &right.quotient) {
             if sum > 0 {
@@ -84,8 +87,8 @@ impl Tree<'_> {
         Ok(Count { quotient, remainder })
     }
 
-    fn digits(&mut self, count: usize) -> Vec<Lit> {
-        (0..count).map(|_| self.formula.fresh()).collect()
+    fn digits(&mut self, count: usize, noun: &'static str) -> Vec<Lit> {
+        (0..count).map(|_| self.formula.fresh_for(Meaning::Part(noun))).collect()
     }
 
     fn add<const N: usize>(&mut self, lits: [Option<Lit>; N]) -> Result<()> {

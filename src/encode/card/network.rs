@@ -3,7 +3,7 @@
 
 use itertools::{EitherOrBoth, Itertools};
 
-use crate::encode::Formula;
+use crate::encode::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::{Lit, Relation};
 
@@ -59,12 +59,12 @@ impl Network<'_> {
     /// Appends `a | b` and then `a & b` to `sorted`, as far as it has fewer than `outputs`.
     fn compare(&mut self, a: Lit, b: Lit, sorted: &mut Vec<Lit>, outputs: usize) -> Result<()> {
         if sorted.len() < outputs {
-            let either = self.formula.fresh();
+            let either = self.formula.fresh_for(Meaning::AtLeast(1, &[a, b]));
             self.define(&[&[!a, either], &[!b, either]], &[&[!either, a, b]])?;
             sorted.push(either);
         }
         if sorted.len() < outputs {
-            let both = self.formula.fresh();
+            let both = self.formula.fresh_for(Meaning::AllOf(&[a, b]));
             self.define(&[&[!a, !b, both]], &[&[!both, a], &[!both, b]])?;
             sorted.push(both);
         }

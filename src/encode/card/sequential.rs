@@ -1,6 +1,6 @@
 //! Sinz, "Towards an optimal CNF encoding of Boolean cardinality constraints" (2005).
 
-use crate::encode::Formula;
+use crate::encode::{Formula, Meaning};
 use crate::error::Result;
 use crate::model::{Lit, Relation};
 
@@ -18,8 +18,9 @@ pub(super) fn count(
         clause.extend(lits.into_iter().flatten());
         formula.add(&clause)
     };
-    for &lit in &lits[1..] {
-        let after: Vec<Lit> = (0..outputs.min(before.len() + 1)).map(|_| formula.fresh()).collect();
+    for (position, &lit) in lits.iter().enumerate().skip(1) {
+        let digit = |count| formula.fresh_for(Meaning::AtLeast(count, &lits[..=position]));
+        let after: Vec<Lit> = (1..=outputs.min(before.len() + 1)).map(digit).collect();
         for (digit, &reached) in after.iter().enumerate() {
             let already = before.get(digit).copied();
             let one_short = digit.checked_sub(1).map(|digit| before[digit]);

@@ -3,7 +3,7 @@
 
 use itertools::Itertools;
 
-use crate::encode::Formula;
+use crate::encode::{Formula, Meaning};
 use crate::error::{Error, Hint, Result};
 use crate::model::Lit;
 
@@ -72,7 +72,8 @@ fn branch(formula: &mut dyn Formula, lit: Lit, (without, with): (Exceeds, Exceed
     if without == with {
         return Ok(with);
     }
-    let node = formula.fresh();
+    let node =
+        formula.fresh_for(Meaning::Part("a node of the decision diagram, past which the sum is too large"));
     if let Exceeds::If(without) = without {
         formula.add(&[!without, node])?;
     }

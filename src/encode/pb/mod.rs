@@ -39,6 +39,7 @@ impl Pb {
         bound: i128,
         when: Option<Lit>,
     ) -> Result<()> {
+        formula.uses(|used| used.pb = true);
         let unit = terms.iter().fold(0, |unit, &(weight, _)| gcd(unit, weight as u128));
         let terms = terms.iter().map(|&(weight, lit)| (weight as u128 / unit, lit));
         let terms = terms.sorted_by_key(|&(weight, _)| Reverse(weight)).collect_vec();

@@ -4,6 +4,7 @@ mod board;
 mod problem;
 mod svg;
 mod text;
+mod tikz;
 
 pub use board::BoardFormat;
 pub(crate) use board::board;
@@ -11,8 +12,22 @@ pub use problem::ProblemFormat;
 pub(crate) use problem::problem;
 pub(crate) use svg::svg;
 pub(crate) use text::{legend, text};
+pub(crate) use tikz::tikz;
+
+use itertools::iproduct;
 
 use crate::board::{Notation, Picture, Square};
+use crate::registry::registry;
+
+registry! {
+    /// A format for a [`Drawing`](crate::Drawing). Its name is its file extension.
+    pub enum PictureFormat, called "picture format" {
+        /// SVG.
+        Svg = "svg",
+        /// TikZ, for a LaTeX document to `\input`.
+        Tikz = "tex",
+    }
+}
 
 /// The colours of regions, light enough to show a dark queen: as RGB, and as the nearest of a
 /// terminal's 256 colours.
@@ -34,6 +49,24 @@ const REGION_COLOURS: [(u32, u8); 16] = [
     (0xa6d94f, 149),
     (0x62b9e0, 74),
 ];
+
+/// `text` for XML or HTML, which have no way to write most control characters.
+pub(crate) fn xml_text(text: &str) -> String {
+    let text = text.replace(|c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}'), " ");
+    html_escape::encode_double_quoted_attribute(&text).into_owned()
+}
+
+fn squares(picture: &Picture) -> impl Iterator<Item = Square> + use<> {
+    iproduct!(1..=picture.rows, 1..=picture.columns).map(Square::from)
+}
+
+/// The sides that part regions: each a square, and whether the side is above it or else to its left.
+fn borders(picture: &Picture) -> impl Iterator<Item = (Square, bool)> {
+    iproduct!(squares(picture), [true, false]).filter(|&(square, is_above)| {
+        let next = Square::new(square.row - u32::from(is_above), square.col - u32::from(!is_above));
+        next.row > 0 && next.col > 0 && picture[next].region != picture[square].region
+    })
+}
 
 /// The numbers of a picture's regions, sorted. A region's place here picks its colour.
 fn regions(picture: &Picture) -> Vec<u32> {

@@ -2,9 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use itertools::{Itertools, iproduct};
-
-use super::{column_label, is_dark, region_colour, regions, row_label};
+use super::{borders, column_label, is_dark, region_colour, regions, row_label, squares, xml_text};
 use crate::board::{Cell, Mark, Notation, Picture, Square};
 use crate::error::Result;
 
@@ -32,6 +30,7 @@ const SHAPES: &str = r##"<g id="queen" stroke-width="1.6" stroke-linejoin="round
 </g>
 <g id="blocked"><rect width="60" height="60" fill="#4a4f59" opacity=".85"/>
 <path d="M21 21 39 39M39 21 21 39" stroke="#c4c8d0" stroke-width="3" stroke-linecap="round"/></g>
+<path id="attacked" d="M24 24 36 36M36 24 24 36" stroke-width="2.5" stroke-linecap="round" opacity=".6"/>
 <rect id="pin" x="3.5" y="3.5" width="53" height="53" rx="7" fill="none" stroke-width="3"/>
 <circle id="fault" cx="30" cy="30" r="27" fill="#ffd9d6" stroke-width="2.5" stroke-dasharray="6 4"/>"##;
 
@@ -65,10 +64,6 @@ pub(crate) fn svg(pictures: &[Picture], notation: Notation, out: &mut dyn Write)
     }
     writeln!(out, "</svg>")?;
     Ok(out.flush()?)
-}
-
-fn squares(picture: &Picture) -> impl Iterator<Item = Square> {
-    iproduct!(1..=picture.rows, 1..=picture.columns).map(Square::from)
 }
 
 /// The top left corner of a square.
@@ -134,6 +129,15 @@ fn mark(cell: Cell, (x, y): (u64, u64), out: &mut impl Write) -> io::Result<()> 
         Mark::Empty => Ok(()),
         Mark::Blocked => place("blocked", "none", "none"),
         Mark::Queen => place("queen", ink, ink),
+        Mark::Attacked => place("attacked", "none", ink),
+        Mark::Step(step) => {
+            place("queen", ink, ink)?;
+            writeln!(
+                out,
+                r#"<text x="{x_middle}" y="{}" font-size="15" font-weight="bold" fill="white">{step}</text>"#,
+                y + 42
+            )
+        }
         Mark::Rival => place("queen", "white", ink),
         Mark::Possible => {
             writeln!(out, r#"<circle cx="{x_middle}" cy="{y_middle}" r="8" fill="{ink}" opacity=".55"/>"#)
@@ -156,15 +160,9 @@ fn outlines(picture: &Picture, out: &mut impl Write) -> io::Result<()> {
         out,
         r#"<path fill="none" stroke="{INK}" stroke-width="3" stroke-linecap="square" d="M0 0H{width}V{height}H0Z"#
     )?;
-    for square @ Square { row, col } in squares(picture) {
+    for (square, is_above) in borders(picture) {
         let (x, y) = corner(square);
-        let differs_from = |row, col| picture[Square::new(row, col)].region != picture[square].region;
-        if row > 1 && differs_from(row - 1, col) {
-            write!(out, "M{x} {y}h{SIDE}")?;
-        }
-        if col > 1 && differs_from(row, col - 1) {
-            write!(out, "M{x} {y}v{SIDE}")?;
-        }
+        write!(out, "M{x} {y}{}{SIDE}", if is_above { 'h' } else { 'v' })?;
     }
     writeln!(out, r#""/>"#)
 }
@@ -184,21 +182,9 @@ fn labels(picture: &Picture, notation: Notation, out: &mut impl Write) -> io::Re
     let Some(title) = &picture.title else { return Ok(()) };
     // A letter is about 0.6 of the font's size wide, and a long title shrinks to fit its panel.
     let font = ((width + MARGIN) * 10 / (6 * title.chars().count().max(1) as u64)).clamp(6, 22);
-    let (x, title) = (width / 2, escaped(title));
+    let (x, title) = (width / 2, xml_text(title));
     writeln!(
         out,
         r#"<text x="{x}" y="-15" font-size="{font}" font-weight="bold" fill="{INK}">{title}</text>"#
     )
-}
-
-/// `text` as XML character data. XML has no way to write most control characters.
-fn escaped(text: &str) -> String {
-    let escape = |c: char| match c {
-        '&' => "&amp;".into(),
-        '<' => "&lt;".into(),
-        '>' => "&gt;".into(),
-        _ if c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}') => " ".into(),
-        _ => c.to_string(),
-    };
-    text.chars().map(escape).join("")
 }

@@ -25,7 +25,8 @@ const LARGEST_GRID: u32 = 1000;
 pub(crate) fn text(picture: &Picture, notation: Notation, colour: bool) -> String {
     let regions = regions(picture);
     let widest_number = picture.cells.iter().filter_map(|cell| match cell.mark {
-        Mark::Number(number) => Some(itoa::Buffer::new().format(number).len()),
+        Mark::Number(number) => Some(number.to_string().len()),
+        Mark::Step(step) => Some(1 + step.to_string().len()),
         _ => None,
     });
     // A column's label may take up one of the two places that a cell keeps for brackets.
@@ -45,9 +46,15 @@ pub(crate) fn text(picture: &Picture, notation: Notation, colour: bool) -> Strin
 /// One line that explains the marks in `picture`, if it has any but queens.
 pub(crate) fn legend(picture: &Picture) -> Option<String> {
     let shows = |applies: fn(&Cell) -> bool| picture.cells.iter().any(applies);
+    let is_argument = shows(|cell| cell.mark == Mark::Attacked);
     let meanings = [
         (shows(|cell| cell.pinned && !cell.at_fault), "[ ] pinned"),
-        (shows(|cell| cell.at_fault && !cell.pinned), "! ! in conflict"),
+        (shows(|cell| matches!(cell.mark, Mark::Step(_))), "Q1 the first queen placed"),
+        (is_argument, "x attacked"),
+        (
+            shows(|cell| cell.at_fault && !cell.pinned),
+            if is_argument { "! ! left empty" } else { "! ! in conflict" },
+        ),
         (shows(|cell| cell.at_fault && cell.pinned), "{ } pinned and in conflict"),
         (shows(|cell| cell.mark == Mark::Blocked), "# blocked"),
         (shows(|cell| cell.mark == Mark::Possible), "? a queen in some solutions"),
@@ -160,7 +167,6 @@ impl Drawing<'_> {
 
     fn cell(&self, f: &mut fmt::Formatter, square: Square) -> fmt::Result {
         let cell = self.picture[square];
-        let mut digits = itoa::Buffer::new();
         let mark = match (cell.mark, self.colour) {
             (Mark::Empty, false) => ".",
             (Mark::Empty, true) => "·",
@@ -170,7 +176,10 @@ impl Drawing<'_> {
             (Mark::Rival, true) => "♕",
             (Mark::Blocked, _) => "#",
             (Mark::Possible, _) => "?",
-            (Mark::Number(number), _) => digits.format(number),
+            (Mark::Attacked, _) => "x",
+            (Mark::Step(step), false) => &format!("Q{step}"),
+            (Mark::Step(step), true) => &format!("♛{step}"),
+            (Mark::Number(number), _) => &number.to_string(),
         };
         let (open, close) = match (cell.pinned, cell.at_fault) {
             (false, false) => (' ', ' '),
@@ -194,7 +203,7 @@ impl Drawing<'_> {
         let ink = match cell.mark {
             _ if matches!(ground, FAULTY_SQUARE | BLOCKED_SQUARE) => PALE_INK,
             _ if cell.pinned => PIN_INK,
-            Mark::Empty => FAINT_INK,
+            Mark::Empty | Mark::Attacked => FAINT_INK,
             Mark::Rival => RIVAL_INK,
             _ => INK,
         };

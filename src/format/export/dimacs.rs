@@ -1,80 +1,69 @@
 //! DIMACS CNF.
 
-use std::io::Write;
-
 use itertools::Itertools;
 
-use super::annotated::Annotated;
+use super::legend::{Legend, Told, caption};
 use super::stream::Stream;
-use crate::control::Control;
-use crate::encode::{Clauses, Formula, Size};
+use crate::encode::{Formula, Size};
 use crate::error::Result;
 use crate::lower::Cnf;
-use crate::model::{Lit, Operand};
+use crate::model::Lit;
+
+/// The comments among the clauses.
+#[derive(Clone, Copy)]
+pub(super) struct Comments<'a> {
+    pub legend: &'a Legend<'a>,
+    /// Whether each clause and auxiliary variable has one, and not only each constraint.
+    pub has_names: bool,
+}
 
 pub(super) fn write(
     cnf: &Cnf<'_>,
-    shown: impl Iterator<Item = Operand>,
-    is_annotated: bool,
+    mut shown: impl Iterator<Item = Lit>,
+    comments: Option<Comments<'_>>,
     stream: &mut Stream<'_>,
 ) -> Result<Size> {
-    // Sat4j reads no comment after the `p` line.
-    write_shown(cnf, shown, stream)?;
-    writeln!(stream, "p cnf {} {}", cnf.size.variables, cnf.size.clauses)?;
-    write_lines::<false>(cnf, is_annotated, stream)?;
+    // It makes a model counter leave the other variables out. CryptoMiniSat and Ganak refuse a second such line,
+    // and Sat4j reads no comment after the `p` line.
+    write!(stream, "c p show ")?;
+    shown.try_for_each(|lit| stream.make_room().map(|()| stream.push_literals(&[lit])))?;
+    writeln!(stream, "0\np cnf {} {}", cnf.size.variables, cnf.size.clauses)?;
+    write_lines::<false>(cnf, "", comments, stream)?;
     Ok(cnf.size)
 }
 
 pub(super) fn write_lines<const HARD: bool>(
     cnf: &Cnf<'_>,
-    is_annotated: bool,
+    mark: &str,
+    comments: Option<Comments<'_>>,
     stream: &mut Stream<'_>,
 ) -> Result<()> {
     let control = stream.control.clone();
-    let mut lines = ClauseLines::<HARD> { stream, variables: cnf.layout.variables() };
-    if is_annotated {
-        cnf.write(&mut Annotated::new(lines), &control)
-    } else {
-        cnf.write(&mut lines, &control)
-    }
-    .map(drop)
+    let mut lines = ClauseLines::<HARD> { stream, mark, variables: cnf.layout.variables() };
+    let Some(Comments { legend, has_names }) = comments else {
+        return cnf.write(&mut lines, &control).map(drop);
+    };
+    legend.tell(cnf, true, &control, &mut |told| match told {
+        Told::Constraint(name) => writeln!(lines.stream, "c {}", caption(name)),
+        Told::Auxiliary(lit, meaning) if has_names => {
+            writeln!(lines.stream, "c {}: {}", legend.name(lit), meaning.escape_default())
+        }
+        Told::Auxiliary(..) => Ok(()),
+        Told::Clause(lits) => {
+            if has_names {
+                let spelled = lits.iter().map(|&lit| legend.literal(lit)).join(" or ");
+                writeln!(lines.stream, "c ({})", spelled.escape_default())?;
+            }
+            lines.add(lits)
+        }
+    })
 }
 
-/// Writes a formula that is already in memory, after one line of comment.
-pub(crate) fn write_clauses(formula: &Clauses, comment: &str, out: &mut dyn Write) -> Result<()> {
-    let mut stream = Stream::new(out, Control::new());
-    writeln!(
-        stream,
-        "c {}\np cnf {} {}",
-        comment.escape_default(),
-        formula.variables,
-        formula.clauses.len()
-    )?;
-    let mut lines = ClauseLines::<false> { stream: &mut stream, variables: formula.variables };
-    formula.clauses.iter().try_for_each(|clause| lines.add(clause))?;
-    stream.finish()
-}
-
-/// Names the variables of a solution, so that a model counter leaves the others out. CryptoMiniSat
-/// and Ganak refuse a second such line.
-fn write_shown(
-    cnf: &Cnf<'_>,
-    mut shown: impl Iterator<Item = Operand>,
-    stream: &mut Stream<'_>,
-) -> Result<()> {
-    write!(stream, "c p show ")?;
-    let mut show = |lit: Lit| stream.make_room().map(|()| stream.push_literals(&[lit]));
-    shown.try_for_each(|operand| match operand {
-        Operand::Lit(lit) => show(lit),
-        Operand::Int(int) => cnf.layout.integer(int).lits().try_for_each(&mut show),
-    })?;
-    writeln!(stream, "0")
-}
-
-/// Writes each clause as a line, marked as hard for WCNF if `HARD`.
-pub(super) struct ClauseLines<'a, 'w, const HARD: bool> {
-    pub stream: &'a mut Stream<'w>,
-    pub variables: u32,
+/// Writes each clause as a line, after a `mark` for WCNF if `HARD`.
+struct ClauseLines<'a, 'w, const HARD: bool> {
+    stream: &'a mut Stream<'w>,
+    mark: &'a str,
+    variables: u32,
 }
 
 impl<const HARD: bool> ClauseLines<'_, '_, HARD> {
@@ -88,7 +77,7 @@ impl<const HARD: bool> ClauseLines<'_, '_, HARD> {
     #[inline(always)]
     fn start_line(&mut self) -> Result<()> {
         self.stream.make_room()?;
-        self.stream.push(if HARD { "h " } else { "" });
+        self.stream.push(if HARD { self.mark } else { "" });
         Ok(())
     }
 }

@@ -11,27 +11,41 @@ use crate::error::{Error, Result};
 use crate::model::Indices;
 use crate::text::without_bom;
 
-const NEWEST_VERSION: u32 = 2;
+const VERSION: u32 = 3;
 const VERSION_LINE: &str = "queenc export, format version ";
 const DATA_LINE: &str = "queenc|";
 /// Longer comments crash CBC.
 const DATA_WIDTH: usize = 160;
 
 impl Manifest<'_> {
-    /// The oldest version that can hold it, so that older releases read all that they can read rightly.
-    fn version(&self) -> u32 {
-        let is_plain = self.order.is_empty() && self.indicators.is_empty() && self.bound.is_none();
-        let is_flatzinc = matches!(self.problem, Statement::FlatZinc { .. });
-        if is_plain && !is_flatzinc && !self.is_relaxed && self.format != Format::Lp { 1 } else { 2 }
-    }
-
     /// The comments at the top. People read an LP file, so there the data is left for the end.
     pub(super) fn write_header(&self, summary: &str, stream: &mut Stream<'_>) -> Result<()> {
         let mark = self.format.comment_mark();
-        writeln!(stream, "{mark} {VERSION_LINE}{}", self.version())?;
+        writeln!(stream, "{mark} {VERSION_LINE}{VERSION}")?;
         writeln!(stream, "{mark} problem: {:.DATA_WIDTH$}", summary.escape_default().to_string())?;
         if let Some(bound) = self.bound {
             writeln!(stream, "{mark} bound: the objective is {bound} or better")?;
+        }
+        if let Some(maximize) = self.maximize.filter(|_| self.bound.is_none()) {
+            let is_negated = maximize && self.format != Format::Lp;
+            let own = if self.format == Format::Wcnf {
+                "the weight of the broken soft clauses"
+            } else {
+                "this file's"
+            };
+            match (is_negated, self.objective_offset) {
+                (false, 0) => {}
+                (false, offset) => {
+                    writeln!(stream, "{mark} objective: the problem's is {offset} plus {own}")?
+                }
+                (true, 0) => {
+                    writeln!(stream, "{mark} objective: the problem's is maximised, and is minus {own}")?
+                }
+                (true, offset) => writeln!(
+                    stream,
+                    "{mark} objective: the problem's is maximised, and is {offset} minus {own}"
+                )?,
+            }
         }
         if self.is_relaxed {
             writeln!(stream, "{mark} relaxed: no variable has to be whole")?;
@@ -127,18 +141,15 @@ impl Manifest<'static> {
     fn parse(version: &str, json: &str) -> Result<Self> {
         let damaged = |how: String| Error::input(format!("its header is damaged: {how}"));
         let version: u32 = version.parse().map_err(|_| damaged("were its line ends changed?".to_owned()))?;
-        if version > NEWEST_VERSION {
+        if version > VERSION {
             return Err(Error::input(format!(
-                "its format version is {version}, and this queenc reads up to {NEWEST_VERSION}; use a newer queenc"
+                "its format version is {version}, and this queenc reads up to {VERSION}; use a newer queenc"
             )));
         }
         if json.is_empty() {
             return Err(Error::input("its `queenc|` comments are missing; is it cut short?"));
         }
         let manifest: Self = serde_json::from_str(json).map_err(|cause| damaged(cause.to_string()))?;
-        if !(1..=manifest.version()).contains(&version) {
-            return Err(damaged(format!("it is not of version {version}")));
-        }
         manifest.validate()?;
         Ok(manifest)
     }

@@ -12,10 +12,10 @@ use super::indicators::Indicators;
 use super::names::{MADE_UP, can_spell, prefix_for};
 use super::{Export, Format, Lowered, opb, wcnf};
 use crate::board::Square;
-use crate::compile::{Compiled, Statement};
-use crate::encode::{Encoding, IntEncoding};
+use crate::compile::{Compiled, Statement, Subject};
+use crate::encode::{Encoding, IntEncoding, Size};
 use crate::error::{Error, Result};
-use crate::lower::{Integer, Program};
+use crate::lower::{Integer, Program, require_exportable};
 use crate::model::{Atom, Domain, Indices, Int, Role, Variables};
 
 #[derive(Debug, Serialize, Deserialize)]
@@ -37,6 +37,12 @@ pub(crate) struct Manifest<'s> {
     pub bound: Option<i64>,
     #[serde(default, rename = "relaxed", skip_serializing_if = "std::ops::Not::not")]
     pub is_relaxed: bool,
+    /// Whether the numbers of an integer program are within the limits of floating point. Versions 1 and 2 did not say.
+    #[serde(default, rename = "modest", skip_serializing_if = "Option::is_none")]
+    pub is_modest: Option<bool>,
+    /// How many clauses were written, since users add their own. Versions 1 and 2 did not say.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub clauses: Option<u64>,
     pub blocks: Vec<StoredBlock>,
     /// Where a shuffle has put each of the first Booleans of the blocks, counted from 0.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -127,6 +133,13 @@ impl<'s> Manifest<'s> {
                 spelled: true,
             }));
         }
+        let (clauses, is_modest) = match lowered {
+            Lowered::Clauses(cnf) => (Some(cnf.size.clauses), None),
+            Lowered::Rows(program) | Lowered::BitRows(program, _) => (
+                None,
+                Some(matches!(compiled.subject, Subject::Board(_)) || require_exportable(program).is_ok()),
+            ),
+        };
         let mut manifest = Self {
             format: export.format,
             problem: compiled.subject.statement(),
@@ -136,6 +149,8 @@ impl<'s> Manifest<'s> {
             maximize: compiled.model().objective().map(|objective| objective.maximize),
             bound: export.bound,
             is_relaxed: export.is_relaxed,
+            is_modest,
+            clauses,
             blocks,
             order: order.unwrap_or_default(),
             indicators: Vec::new(),
@@ -154,6 +169,12 @@ impl<'s> Manifest<'s> {
             self.place(column).0.name.is_none().then(|| (column, integer.indexed_name(position), *atom))
         };
         Indicators::gather(program.atoms.iter().filter_map(placed))
+    }
+
+    /// `size`, in which every variable that has no name of the problem's counts as auxiliary.
+    pub(super) fn with_auxiliary(&self, size: Size) -> Size {
+        let named: u64 = self.blocks.iter().filter(|block| block.name.is_some()).map(StoredBlock::span).sum();
+        Size { auxiliary: size.variables - named, ..size }
     }
 
     /// The block that holds a column of an integer program, and the position in it.
@@ -218,6 +239,11 @@ impl StoredBlock {
     pub fn width(&self) -> u64 {
         let (min, max) = self.domain.bounds();
         self.encoding.map_or(1, |encoding| Integer::width(encoding, min, max))
+    }
+
+    /// How many of the file's variables it takes.
+    pub fn span(&self) -> u64 {
+        self.indices.len() * self.width()
     }
 
     /// The Booleans of the integer at `position`, if it was encoded.

@@ -1,9 +1,10 @@
 //! Formulas and integer programs for outside solvers, streamed.
 
-mod annotated;
 mod dimacs;
 mod header;
 mod indicators;
+mod legend;
+mod listing;
 mod lp;
 mod manifest;
 mod map;
@@ -18,11 +19,12 @@ use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
-pub(crate) use dimacs::write_clauses;
+pub use listing::{Encoded, Listing, Variable};
 pub(crate) use manifest::{Manifest, StoredBlock};
-#[cfg(feature = "compare")]
 pub(crate) use map::spreadsheet_safe;
 pub(crate) use names::column_order;
+
+use itertools::Either;
 
 use crate::check::Solution;
 use crate::compile::{Compiled, Recipe, Subject};
@@ -33,6 +35,8 @@ use crate::lower::{Cnf, Layout, Program, require_exportable};
 use crate::model::{Constraint, Label, Lit, Model, Operand, Relation};
 use crate::queens::Numbering;
 use crate::registry::registry;
+use dimacs::Comments;
+use legend::Legend;
 use stream::Stream;
 
 registry! {
@@ -46,7 +50,7 @@ registry! {
         Mps = "mps",
         /// The format of the pseudo-Boolean competition.
         Opb = "opb",
-        /// The format of the MaxSAT Evaluation since 2022.
+        /// The format of the MaxSAT Evaluation since 2022, or [before](Export::old_wcnf).
         Wcnf = "wcnf",
     }
 }
@@ -57,10 +61,16 @@ impl Format {
         if self == Self::Dimacs { "cnf" } else { self.name() }
     }
 
-    /// The format that the extension of `path` names.
+    /// The format that the extension of `path` names, before any `.gz`.
     pub fn of_path(path: &Path) -> Option<Self> {
+        let path = if Self::is_compressed(path) { Path::new(path.file_stem()?) } else { path };
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         Self::ALL.iter().copied().find(|format| [format.name(), format.extension()].contains(&&*extension))
+    }
+
+    /// Whether `path` ends in `.gz`.
+    pub fn is_compressed(path: &Path) -> bool {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("gz"))
     }
 
     /// Whether its variables have names, where the others have numbers.
@@ -69,7 +79,6 @@ impl Format {
     }
 
     /// Whether it holds clauses, so that an [`Encoding`] matters.
-    #[doc(hidden)]
     pub fn has_clauses(self) -> bool {
         matches!(self, Self::Dimacs | Self::Wcnf)
     }
@@ -104,7 +113,10 @@ pub struct Export {
     bound: Option<i64>,
     is_relaxed: bool,
     is_annotated: bool,
+    has_names: bool,
     has_short_header: bool,
+    is_old_wcnf: bool,
+    is_compressed: bool,
     control: Control,
 }
 
@@ -126,7 +138,10 @@ impl Export {
             bound: None,
             is_relaxed: false,
             is_annotated: false,
+            has_names: false,
             has_short_header: false,
+            is_old_wcnf: false,
+            is_compressed: false,
             control: Control::new(),
         }
     }
@@ -195,6 +210,25 @@ impl Export {
         Self { is_annotated, ..self }
     }
 
+    /// Whether annotated DIMACS and WCNF also say what each auxiliary variable means, and give each clause by the
+    /// names of its variables.
+    #[must_use]
+    pub fn names(self, has_names: bool) -> Self {
+        Self { has_names, ..self }
+    }
+
+    /// Whether WCNF has the form from before 2022, which clasp and Sat4j read.
+    #[must_use]
+    pub fn old_wcnf(self, is_old_wcnf: bool) -> Self {
+        Self { is_old_wcnf, ..self }
+    }
+
+    /// Whether [`Self::write`] compresses the file with gzip.
+    #[must_use]
+    pub fn compress(self, is_compressed: bool) -> Self {
+        Self { is_compressed, ..self }
+    }
+
     /// Whether OPB's first line leaves out `#equal=` and `intsize=`, which clasp cannot read.
     #[must_use]
     pub fn short_header(self, has_short_header: bool) -> Self {
@@ -209,17 +243,29 @@ impl Export {
 
     /// The size of what [`Self::write`] would write, without writing it.
     pub fn size<'s>(&self, subject: impl Into<Subject<'s>>) -> Result<Size> {
-        match self.lower(&*self.question(&self.compile(subject.into())?)?)? {
-            Lowered::Clauses(cnf) => Ok(cnf.size),
-            Lowered::Rows(program) => program.size(),
-            Lowered::BitRows(program, layout) => opb::size(&program, &layout),
-        }
+        let compiled = self.compile(subject.into())?;
+        let model = self.question(&compiled)?;
+        let lowered = self.lower(&model)?;
+        let size = match &lowered {
+            Lowered::Clauses(cnf) => cnf.size,
+            Lowered::Rows(program) => program.size()?,
+            Lowered::BitRows(program, layout) => opb::size(program, layout)?,
+        };
+        Ok(Manifest::new(self, &compiled, &lowered).with_auxiliary(size))
     }
 
     /// Writes the file. `out` needs no buffer of its own.
     pub fn write<'s>(&self, subject: impl Into<Subject<'s>>, mut out: impl Write) -> Result<Size> {
         let compiled = self.compile(subject.into())?;
-        Ok(self.write_model(&compiled, &*self.question(&compiled)?, &mut out)?.0)
+        let write =
+            |out: &mut dyn Write| Ok(self.write_model(&compiled, &*self.question(&compiled)?, out)?.0);
+        if !self.is_compressed {
+            return write(&mut out);
+        }
+        let mut packed = flate2::write::GzEncoder::new(out, flate2::Compression::new(3));
+        let size = write(&mut packed)?;
+        packed.finish()?.flush()?;
+        Ok(size)
     }
 
     /// Writes a CSV table of what each variable of the file means.
@@ -227,7 +273,13 @@ impl Export {
         let compiled = self.compile(subject.into())?;
         let model = self.question(&compiled)?;
         let lowered = self.lower(&model)?;
-        map::write(&Manifest::new(self, &compiled, &lowered), &lowered, &self.control, &mut out)
+        let manifest = Manifest::new(self, &compiled, &lowered);
+        map::write(
+            &Legend::new(&manifest, compiled.subject, lowered.model())?,
+            &lowered,
+            &self.control,
+            &mut out,
+        )
     }
 
     /// Writes `model`, which is that of `compiled` or extends it.
@@ -239,32 +291,31 @@ impl Export {
     ) -> Result<(Size, Manifest<'c>)> {
         let lowered = self.lower(model)?;
         let manifest = Manifest::new(self, compiled, &lowered);
+        let legend = self
+            .is_annotated
+            .then(|| Legend::new(&manifest, compiled.subject, lowered.model()))
+            .transpose()?;
+        let comments = legend.as_ref().map(|legend| Comments { legend, has_names: self.has_names });
         let mut stream = Stream::new(out, self.control.clone());
         let header = |stream: &mut Stream<'_>| manifest.write_header(&compiled.subject.summary(), stream);
+        if self.format != Format::Opb {
+            header(&mut stream)?;
+        }
         let size = match (&lowered, self.format) {
             (Lowered::Clauses(cnf), Format::Wcnf) => {
-                header(&mut stream).and_then(|()| wcnf::write(cnf, self.is_annotated, &mut stream))
+                wcnf::write(cnf, self.is_old_wcnf, comments, &mut stream)
             }
             (Lowered::Clauses(cnf), _) => {
-                let moved = |operand| match operand {
-                    Operand::Lit(lit) => {
-                        manifest.order.get(lit.index()).map_or(lit, |&to| Lit::positive(to)).into()
-                    }
-                    int => int,
-                };
-                let shown = compiled.declared().shown().map(moved);
-                header(&mut stream).and_then(|()| dimacs::write(cnf, shown, self.is_annotated, &mut stream))
+                dimacs::write(cnf, shown_variables(compiled, &manifest, cnf), comments, &mut stream)
             }
-            (Lowered::Rows(program), Format::Mps) => {
-                header(&mut stream).and_then(|()| mps::write(program, &manifest, &mut stream))
+            (Lowered::Rows(program), Format::Mps) => mps::write(program, &manifest, &mut stream),
+            (Lowered::Rows(program), _) => lp::write(program, &manifest, &mut stream),
+            (Lowered::BitRows(program, layout), _) => {
+                opb::write(program, layout, self, legend.as_ref(), header, &mut stream)
             }
-            (Lowered::Rows(program), _) => {
-                header(&mut stream).and_then(|()| lp::write(program, &manifest, &mut stream))
-            }
-            (Lowered::BitRows(program, layout), _) => opb::write(program, layout, self, header, &mut stream),
         }?;
         stream.finish()?;
-        Ok((size, manifest))
+        Ok((manifest.with_auxiliary(size), manifest))
     }
 
     /// Why a solver could get the file wrong, if it could.
@@ -282,7 +333,7 @@ impl Export {
     }
 
     /// The model, with the bound in place of its objective if there is one.
-    fn question<'c>(&self, compiled: &'c Compiled<'_>) -> Result<Cow<'c, Model>> {
+    pub(crate) fn question<'c>(&self, compiled: &'c Compiled<'_>) -> Result<Cow<'c, Model>> {
         let model = compiled.model();
         let Some(bound) = self.bound else { return Ok(Cow::Borrowed(model)) };
         let objective =
@@ -317,6 +368,29 @@ impl Export {
             }
         }
     }
+}
+
+impl Lowered<'_> {
+    fn model(&self) -> &Model {
+        match self {
+            Self::Clauses(cnf) => &cnf.model,
+            Self::Rows(program) | Self::BitRows(program, _) => &program.model,
+        }
+    }
+}
+
+/// The variables of `cnf` that make up a solution, in the order they were declared.
+fn shown_variables(
+    compiled: &Compiled<'_>,
+    manifest: &Manifest<'_>,
+    cnf: &Cnf<'_>,
+) -> impl Iterator<Item = Lit> {
+    compiled.declared().shown().flat_map(|operand| match operand {
+        Operand::Lit(lit) => Either::Left(std::iter::once(
+            manifest.order.get(lit.index()).map_or(lit, |&to| Lit::positive(to)),
+        )),
+        Operand::Int(int) => Either::Right(cnf.layout.integer(int).lits()),
+    })
 }
 
 /// Refuses a solution whose objective falls short of the export's `bound`, if it has one.

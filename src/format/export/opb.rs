@@ -1,7 +1,7 @@
 //! OPB, the linear format of the pseudo-Boolean competition.
 
 use super::Export;
-use super::annotated::caption;
+use super::legend::{Legend, caption};
 use super::stream::Stream;
 use crate::encode::Size;
 use crate::error::Result;
@@ -27,7 +27,7 @@ struct Census {
 
 impl Census {
     fn of(program: &Program<'_>, layout: &Layout) -> Result<Self> {
-        let size = Size { auxiliary: program.size()?.auxiliary, ..Size::over(layout.variables().max(1)) };
+        let size = Size::over(layout.variables().max(1));
         let weight = |terms: &BitTerms| terms.iter().map(|term| term.0.unsigned_abs()).sum::<u128>();
         let objective = program.objective().map(|(_, sum)| in_bits(program, layout, &sum.terms, 1).0);
         let mut census = Self { size, equalities: 0, weight: objective.as_ref().map_or(0, weight) };
@@ -47,6 +47,7 @@ pub(super) fn write(
     program: &Program<'_>,
     layout: &Layout,
     export: &Export,
+    legend: Option<&Legend<'_>>,
     header: impl FnOnce(&mut Stream<'_>) -> Result<()>,
     stream: &mut Stream<'_>,
 ) -> Result<Size> {
@@ -67,8 +68,8 @@ pub(super) fn write(
         writeln!(stream, ";")?;
     }
     rows(program, layout, &mut |label, terms, relation, bound| {
-        if export.is_annotated {
-            writeln!(stream, "* {}", caption(label))?;
+        if let Some(legend) = legend {
+            writeln!(stream, "* {}", caption(legend.constraint(label).as_deref()))?;
         }
         write_terms(terms, stream)?;
         writeln!(stream, "{} {bound} ;", if relation == Relation::Exactly { "=" } else { ">=" })

@@ -2,11 +2,11 @@
 
 use super::{Export, require_bound};
 use crate::check::Solution;
-use crate::compile::Subject;
+use crate::compile::{Compiled, Subject};
 use crate::encode::{Formula, Size};
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::lower::Cnf;
-use crate::model::{Lit, Model};
+use crate::model::{Array, Assignment, Lit, Model};
 
 impl Export {
     /// Calls `sink` with each clause that a DIMACS file would hold, as its numbers without the 0. An
@@ -49,23 +49,36 @@ impl Export {
     /// that is no solution is an [`ErrorKind::Invalid`].
     pub fn solution<'s>(&self, subject: impl Into<Subject<'s>>, model: &[i32]) -> Result<Solution> {
         let compiled = self.compile(subject.into())?;
-        let question = self.question(&compiled)?;
+        let solution = compiled
+            .check(&self.assignment(&compiled, model)?)
+            .map_err(|fault| fault.with_kind(ErrorKind::Invalid))?;
+        let maximize = compiled.model().objective().map(|objective| objective.maximize);
+        require_bound(&solution, self.bound, maximize).map(|()| solution)
+    }
+
+    /// The values that `model` gives, unchecked, under an export with no presolve and no shuffle.
+    pub(crate) fn values(&self, subject: Subject<'_>, model: &[i32]) -> Result<Vec<Array>> {
+        let compiled = self.compile(subject)?;
+        Ok(self.assignment(&compiled, model)?.arrays(compiled.declared()))
+    }
+
+    fn assignment(&self, compiled: &Compiled<'_>, model: &[i32]) -> Result<Assignment> {
+        let question = self.question(compiled)?;
         let cnf = self.plain_cnf(&question)?;
         let mut values = vec![false; cnf.size.variables as usize];
         for &lit in model {
             let value = values.get_mut((lit.unsigned_abs() as usize).wrapping_sub(1));
             *value.ok_or_else(|| Error::input(format!("the formula has no literal {lit}")))? = lit > 0;
         }
-        let solution = compiled
-            .check(&cnf.layout.decode(values))
-            .map_err(|fault| fault.with_kind(ErrorKind::Invalid))?;
-        let maximize = compiled.model().objective().map(|objective| objective.maximize);
-        require_bound(&solution, self.bound, maximize).map(|()| solution)
+        Ok(cnf.layout.decode(values))
     }
 
-    fn plain_cnf<'m>(&self, model: &'m Model) -> Result<Cnf<'m>> {
-        if !self.format.has_clauses() || model.objective().is_some() {
-            return Err(Error::input("only a DIMACS export, which has no objective, is a list of clauses"));
+    pub(super) fn plain_cnf<'m>(&self, model: &'m Model) -> Result<Cnf<'m>> {
+        if !self.format.has_clauses() {
+            return Err(Error::input(format!("{} is no list of clauses", self.format)));
+        }
+        if model.objective().is_some() {
+            return Err(Error::input("clauses cannot hold an objective; bound it").with_hint(Hint::Bound));
         }
         Cnf::new(model, self.encoding, &self.control, |_| Ok(()))
     }

@@ -1,25 +1,32 @@
-//! WCNF as the MaxSAT Evaluation has had it since 2022: no `p` line, and `h` for a hard clause.
+//! WCNF. Since 2022 the MaxSAT Evaluation has no `p` line, and `h` for a hard clause. Before, that had a weight
+//! above the sum of all the soft ones.
 
-use super::dimacs::write_lines;
+use super::dimacs::{Comments, write_lines};
 use super::stream::Stream;
 use crate::encode::{Size, WeightedSum};
 use crate::error::Result;
 use crate::lower::{Cnf, Layout};
 use crate::model::Objective;
 
-pub(super) fn write(cnf: &Cnf<'_>, is_annotated: bool, stream: &mut Stream<'_>) -> Result<Size> {
-    write_lines::<true>(cnf, is_annotated, stream)?;
-    let mut size = cnf.size;
-    if let Some(objective) = cnf.model.objective() {
-        if is_annotated {
-            writeln!(stream, "c the objective")?;
-        }
-        for (weight, lit) in penalties(objective, &cnf.layout).terms {
-            writeln!(stream, "{weight} {} 0", (!lit).to_dimacs())?;
-            size.clauses += 1;
-            size.literals += 1;
-        }
+pub(super) fn write(
+    cnf: &Cnf<'_>,
+    is_old: bool,
+    comments: Option<Comments<'_>>,
+    stream: &mut Stream<'_>,
+) -> Result<Size> {
+    let soft =
+        cnf.model.objective().map(|objective| penalties(objective, &cnf.layout).terms).unwrap_or_default();
+    let (mut size, top) = (cnf.size, 1 + soft.iter().map(|&(weight, _)| weight).sum::<i128>());
+    size.clauses += soft.len() as u64;
+    size.literals += soft.len() as u64;
+    if is_old {
+        writeln!(stream, "p wcnf {} {} {top}", size.variables, size.clauses)?;
     }
+    write_lines::<true>(cnf, &if is_old { format!("{top} ") } else { "h ".to_owned() }, comments, stream)?;
+    if comments.is_some() && !soft.is_empty() {
+        writeln!(stream, "c the objective")?;
+    }
+    soft.into_iter().try_for_each(|(weight, lit)| writeln!(stream, "{weight} {} 0", (!lit).to_dimacs()))?;
     Ok(size)
 }
 

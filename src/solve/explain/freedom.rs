@@ -75,14 +75,8 @@ fn open_squares(subject: Subject<'_>, n: u32) -> Option<Vec<Square>> {
 }
 
 fn with_square(subject: Subject<'_>, square: Square, has_queen: bool) -> Result<Loaded> {
-    let (pins, blocked) = if has_queen { (Some(square), None) } else { (None, Some(square)) };
-    Ok(match subject {
-        Subject::Board(problem) => Loaded::Board(problem.clone().with_pins(pins)?.with_blocked(blocked)?),
-        Subject::Instance(instance) => {
-            Loaded::Instance(instance.clone().with_pins(pins)?.with_blocked(blocked)?)
-        }
-        Subject::Model(_) | Subject::FlatZinc(_) => {
-            return Err(crate::Error::input("this model has no squares"));
-        }
-    })
+    let (pins, blocked) = subject.squares();
+    let (mut pins, mut blocked) = (pins.to_vec(), blocked.to_vec());
+    if has_queen { &mut pins } else { &mut blocked }.push(square);
+    subject.with_squares(pins, blocked)
 }

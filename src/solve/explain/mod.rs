@@ -1,5 +1,6 @@
 //! Why a problem has no solution, or how much freedom its solutions have.
 
+mod argument;
 mod conflict;
 mod cover;
 mod freedom;
@@ -17,12 +18,13 @@ use itertools::Itertools;
 use web_time::Instant;
 
 use super::{Options, dispatch, unknown_if_stopped};
-use crate::board::{Diagonal, Square};
+use crate::board::{Diagonal, Problem, Square};
 use crate::check::{Evidence, Outcome, Solution};
 use crate::compile::Subject;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::lang::Instance;
 use crate::model::Label;
+pub use argument::{Argument, Case, Forced};
 use conflict::Core;
 use oracle::{Oracle, Verdict, Word};
 
@@ -51,6 +53,22 @@ pub enum Part {
     Diagonal(Diagonal),
     /// Every constraint of a model that has this name.
     Constraint(String),
+}
+
+impl Part {
+    /// `problem` with only the parts to `keep`.
+    pub(crate) fn kept(problem: &Problem, keep: impl Fn(&Self) -> bool) -> Problem {
+        problem.with_only(
+            problem.pins().iter().copied().filter(|&pin| keep(&Self::Pin(pin))).collect(),
+            problem.blocked().iter().copied().filter(|&square| keep(&Self::Blocked(square))).collect(),
+            problem
+                .excluded_diagonals()
+                .iter()
+                .copied()
+                .filter(|&line| keep(&Self::Diagonal(line)))
+                .collect(),
+        )
+    }
 }
 
 /// A named constraint for one value of each index around it. It is displayed as `row 3` or `clues (1, 4)`.
@@ -92,12 +110,23 @@ pub struct Conflict {
     pub evidence: Evidence,
     /// The plain reason, where there is one.
     pub reason: Option<String>,
+    /// On a board, why `parts` leave no solution, if a few cases show it.
+    pub argument: Option<Argument>,
+    /// Whether `argument` starts from the whole problem, as `parts` alone take too many cases.
+    pub is_argued_on_all: bool,
     /// The least that must be given up, if that helps and there was time to find it.
     pub repair: Option<Repair>,
     /// If the search for `repair` was stopped, the smallest that it had found. Less may be enough.
     pub repair_so_far: Option<Repair>,
     /// Whether the search for the conflict or the repair was stopped.
     pub was_stopped: bool,
+}
+
+impl Conflict {
+    /// What its argument takes of `problem`.
+    pub(crate) fn argued_on(&self, problem: &Problem) -> Problem {
+        Part::kept(problem, |part| self.is_argued_on_all || self.parts.binary_search(part).is_ok())
+    }
 }
 
 /// Pins to lift, or where that is not enough, pins, squares and diagonals.
@@ -149,8 +178,11 @@ pub fn explain_with_progress<'s>(
     so_far: impl Fn(Explanation),
 ) -> Result<Explanation> {
     let subject = subject.into();
-    if let Subject::FlatZinc(_) = subject {
-        return Err(oracle::no_named_constraints());
+    if let Subject::Dimacs(formula) = subject {
+        return Err(Error::input(format!(
+            "{} has no named constraints, so it cannot be explained",
+            formula.name()
+        )));
     }
     let options = &Options {
         on_improvement: None,
@@ -175,10 +207,10 @@ pub fn explain_with_progress<'s>(
             freedom.was_stopped = was_stopped(freedom::explore(subject, options, &mut freedom))?;
             Ok(Explanation::Solvable(freedom))
         }
-        Outcome::Infeasible => {
+        Outcome::Infeasible if subject.assumption().is_none() => {
             Ok(Explanation::Conflict(find_conflict(subject, options, word, started, &so_far)?))
         }
-        Outcome::Unknown(_) | Outcome::Exhausted => Ok(Explanation::Unknown {}),
+        _ => Ok(Explanation::Unknown {}),
     }
 }
 
@@ -221,6 +253,8 @@ fn find_conflict(
         solver: core.word.solver.clone(),
         evidence: core.word.evidence,
         reason: None,
+        argument: None,
+        is_argued_on_all: false,
         repair: None,
         repair_so_far: None,
         was_stopped: true,
@@ -238,6 +272,13 @@ fn find_conflict(
     let mut conflict = Conflict { is_minimal, reason, ..unfinished(&core) };
     if !is_minimal {
         return Ok(conflict);
+    }
+    if let Subject::Board(problem) = subject {
+        conflict.argument = argument::find(&conflict.argued_on(problem));
+        if conflict.argument.is_none() && conflict.parts.len() < parts.len() {
+            conflict.argument = argument::find(problem);
+            conflict.is_argued_on_all = conflict.argument.is_some();
+        }
     }
     tell(&conflict);
 

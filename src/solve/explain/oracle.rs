@@ -13,9 +13,8 @@ use super::cover::sufficient_pins;
 use super::groups::Groups;
 use crate::board::{Placement, Problem, Square};
 use crate::check::{Answer, Evidence, Outcome, Solution, verify};
-use crate::compile::Subject;
+use crate::compile::{Loaded, Recipe, Subject};
 use crate::error::{Error, Result};
-use crate::lang::Instance;
 use crate::model::{Label, Model};
 use crate::queens::{Contradiction, Frame, Numbering, Reduced, whole_model};
 use crate::solve::{Method, Options, Solver, auto, direct, dispatch, tuning};
@@ -65,32 +64,23 @@ impl Word {
 
 impl<'a> Oracle<'a> {
     pub fn new(subject: Subject<'a>, options: &'a Options) -> Result<Self> {
-        let on_squares = |pins: &[Square], blocked: &[Square]| {
-            pins.iter()
-                .copied()
-                .map(Part::Pin)
-                .chain(blocked.iter().copied().map(Part::Blocked))
-                .collect_vec()
-        };
-        let (model, mut parts) = match subject {
-            Subject::Board(problem) => {
-                let diagonals = problem.excluded_diagonals().iter().copied().map(Part::Diagonal);
-                let parts = on_squares(problem.pins(), problem.blocked()).into_iter().chain(diagonals);
-                return Ok(Self {
-                    parts: parts.sorted().dedup().collect(),
-                    options,
-                    subject,
-                    source: Source::Board(problem),
-                });
-            }
-            Subject::Instance(instance) => {
-                (instance.ground(false, &options.control)?, on_squares(instance.pins(), instance.blocked()))
-            }
-            Subject::FlatZinc(_) => {
-                return Err(no_named_constraints());
-            }
-            Subject::Model(model) => (model.ground(&options.control)?.into_owned(), Vec::new()),
-        };
+        let (pins, blocked) = subject.squares();
+        let mut parts = pins
+            .iter()
+            .copied()
+            .map(Part::Pin)
+            .chain(blocked.iter().copied().map(Part::Blocked))
+            .collect_vec();
+        if let Subject::Board(problem) = subject {
+            parts.extend(problem.excluded_diagonals().iter().copied().map(Part::Diagonal));
+            return Ok(Self {
+                parts: parts.into_iter().sorted().dedup().collect(),
+                options,
+                subject,
+                source: Source::Board(problem),
+            });
+        }
+        let model = subject.ground(Recipe::default(), &options.control)?.into_owned();
         let model = model.into_decomposed(&options.control)?;
         model.replay(&mut |label, _| {
             parts.extend(part_of(subject, label).filter(|part| parts.last() != Some(part)));
@@ -144,9 +134,9 @@ impl<'a> Oracle<'a> {
             (Subject::Board(problem), Some(ref found)) if let Some([squares, ..]) = found.arrays() => {
                 Some(Subject::Board(&self.board(problem, members)).check(&[], vec![squares.clone()])?)
             }
-            (Subject::Instance(instance), Some(found)) => {
-                Some(self.instance(instance, members)?.check(found.arrays().unwrap_or_default().to_vec())?)
-            }
+            (Subject::Instance(_), Some(found)) => Some(
+                self.instance(members)?.subject().check(&[], found.arrays().unwrap_or_default().to_vec())?,
+            ),
             (_, found) => found,
         })
     }
@@ -169,9 +159,7 @@ impl<'a> Oracle<'a> {
     pub fn optimum(&self, members: &[usize]) -> Result<Option<Solution>> {
         decided(match self.subject {
             Subject::Board(problem) => dispatch((&self.board(problem, members)).into(), self.options)?,
-            Subject::Instance(instance) => {
-                dispatch((&self.instance(instance, members)?).into(), self.options)?
-            }
+            Subject::Instance(_) => dispatch(self.instance(members)?.subject(), self.options)?,
             model => dispatch(model, self.options)?,
         })
     }
@@ -242,11 +230,9 @@ impl<'a> Oracle<'a> {
         problem.with_only(pins, blocked, diagonals.collect())
     }
 
-    fn instance(&self, instance: &Instance, members: &[usize]) -> Result<Instance> {
+    fn instance(&self, members: &[usize]) -> Result<Loaded> {
         let (pins, blocked) = self.squares(members);
-        Instance::new(instance.program().clone(), instance.data().clone())?
-            .with_pins(pins)?
-            .with_blocked(blocked)
+        self.subject.with_squares(pins, blocked)
     }
 
     fn squares(&self, members: &[usize]) -> (Vec<Square>, Vec<Square>) {
@@ -268,19 +254,16 @@ fn member_of(subject: Subject<'_>, parts: &[Part], label: Label<'_>) -> Option<u
 
 /// The part that a constraint belongs to. A definition or a board's line belongs to none, and always holds.
 fn part_of(subject: Subject<'_>, label: Label<'_>) -> Option<Part> {
+    let (pins, blocked) = subject.squares();
     match (subject, label.name, label.index) {
-        (Subject::Board(problem), Label::PIN, &[at]) => Some(Part::Pin(problem.pins()[at as usize])),
-        (Subject::Board(problem), Label::BLOCKED, &[at]) => {
-            Some(Part::Blocked(problem.blocked()[at as usize]))
+        (Subject::Board(_) | Subject::Instance(_), Label::PIN, &[at]) => Some(Part::Pin(pins[at as usize])),
+        (Subject::Board(_) | Subject::Instance(_), Label::BLOCKED, &[at]) => {
+            Some(Part::Blocked(blocked[at as usize]))
         }
         (Subject::Board(problem), Label::EXCLUDED, &[at]) => {
             Some(Part::Diagonal(problem.excluded_diagonals()[at as usize]))
         }
         (Subject::Board(_), ..) | (_, "", _) => None,
-        (Subject::Instance(instance), Label::PIN, &[at]) => Some(Part::Pin(instance.pins()[at as usize])),
-        (Subject::Instance(instance), Label::BLOCKED, &[at]) => {
-            Some(Part::Blocked(instance.blocked()[at as usize]))
-        }
         (_, name, _) => Some(Part::Constraint(name.to_owned())),
     }
 }
@@ -292,8 +275,4 @@ pub(super) fn decided(answer: Answer) -> Result<Option<Solution>> {
         Outcome::Infeasible => Ok(None),
         Outcome::Unknown(_) | Outcome::Exhausted => Err(Error::stopped()),
     }
-}
-
-pub(super) fn no_named_constraints() -> Error {
-    Error::input("FlatZinc has no named constraints, so it cannot be explained")
 }

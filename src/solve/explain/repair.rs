@@ -7,7 +7,7 @@ use itertools::Itertools;
 use super::conflict::Core;
 use super::oracle::{Oracle, Verdict, decided};
 use super::{Part, Repair, groups};
-use crate::built::Model;
+use crate::built::{Condition, Expr, Model};
 use crate::check::Solution;
 use crate::error::Result;
 use crate::solve::{Options, Solver, dispatch};
@@ -160,10 +160,11 @@ fn hitting_set(
     let mut model = Model::new();
     let lift = model.booleans("lift", liftable as u32)?;
     for conflict in conflicts {
-        model.clause("meet", &conflict.iter().map(|&member| lift[member]).collect_vec())?;
+        model.require("meet", Condition::any(conflict.iter().map(|&member| lift[member])))?;
     }
-    model.at_least("known", &lift, least as u32)?;
-    model.minimize(lift.iter().map(|&lit| (1, lit)))?;
+    let lifted: Expr = lift.iter().sum();
+    model.require("known", lifted.clone().at_least(least as i64))?;
+    model.minimize_expr(lifted)?;
     let options = Options::new().solver(Solver::Microlp).control(options.control.clone());
     let best = decided(dispatch((&model).into(), &options)?)?;
     Ok(lift.iter().positions(|&lit| best.as_ref().is_none_or(|best| best.value(lit) == Some(1))).collect())

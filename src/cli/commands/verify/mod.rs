@@ -1,10 +1,13 @@
 //! `queenc verify`
 
+mod formula;
+
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
+use queenc::check::Dimacs;
 use queenc::{Drawing, Findings, Input, Instance, Loaded, Placement, Problem, Result, Subject};
 use serde_json::json;
 
@@ -15,7 +18,7 @@ use crate::cli::show::{PRINTED_SIZE, print_drawing, svg_file};
 use crate::cli::{Exit, bad_input, note, session};
 use crate::wording::counted;
 
-/// Check a board or a model's answer, and name what is wrong with it
+/// Check a board, a model's answer, a formula or a proof, and name what is wrong with it
 #[derive(Debug, Args)]
 #[command(after_help = "\
 Examples:
@@ -23,11 +26,16 @@ Examples:
   echo 2 4 1 3 | queenc verify -
   queenc verify board.fen --against models/nauck.toml
   queenc solve sudoku | queenc verify - --against sudoku
-  echo 1 3 2 4 | queenc verify - -o attacks.svg")]
+  echo 1 3 2 4 | queenc verify - -o attacks.svg
+  queenc verify mine.cnf --against 8
+  queenc verify homework/*.cnf --against 8 --pin b4
+  queenc verify corner.lrat --against corner.cnf")]
 pub(in crate::cli) struct Verify {
-    /// The board in any form that queenc reads, or a model's answer as it was printed; - is standard input
-    board: PathBuf,
-    /// Also check the size, pins, blocked squares and diagonals of this problem, or this model's rules
+    /// A board in any form that queenc reads, a model's answer as it was printed, a proof, or one formula or more in
+    /// DIMACS; - is standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The problem whose size, squares and rules also count, or the formula that a proof refutes
     #[arg(long, value_name = "PROBLEM")]
     against: Option<PathBuf>,
     /// Allow fewer than n queens
@@ -36,26 +44,76 @@ pub(in crate::cli) struct Verify {
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Also draw the board and its attacks in this .svg file
+    /// Also draw the board and its attacks in this .svg or .tex file
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
     given: ProblemArgs,
+    #[command(flatten)]
+    marking: formula::MarkArgs,
+}
+
+enum Submitted {
+    Formula(Dimacs),
+    Answer(Input),
+}
+
+impl Submitted {
+    fn read(path: &Path) -> Result<Self> {
+        /// A board in a larger file is streamed from it.
+        const HELD: u64 = 1 << 20;
+        let input = Input::file(path);
+        if !Dimacs::is_named(path) && path.metadata().is_ok_and(|file| file.len() > HELD) {
+            return Ok(Self::Answer(input));
+        }
+        let (name, text) = (input.name(), input.into_string()?);
+        match Dimacs::is_named(path) || Dimacs::starts(&text) {
+            true => Dimacs::parse(&name, text).map(Self::Formula),
+            false => Ok(Self::Answer(Input::text(name, text))),
+        }
+    }
 }
 
 impl Verify {
     pub fn run(self) -> Result<Exit> {
         session::exit_on_interrupt();
-        let inputs = [self.given.files(&self.board), Vec::from_iter(self.against.as_deref())].concat();
+        let inputs =
+            self.files.iter().chain(&self.against).flat_map(|file| self.given.files(file)).collect_vec();
         let file = self.output.as_deref().map(|path| svg_file(path, &inputs)).transpose()?;
         let against = self.against.as_deref().map(|problem| self.given.load(problem)).transpose()?;
+        let first = &*self.files[0];
+        match (&against, &self.files[..]) {
+            (None, [_, _, ..]) => {
+                return Err(bad_input("several files are formulas to mark; name the problem with --against"));
+            }
+            (Some(_), [_, _, ..]) if file.is_some() => {
+                return Err(bad_input("--output draws for one formula, not for several"));
+            }
+            (Some(problem), [_, _, ..]) => {
+                return self.marking.table(&self.files, problem.subject(), self.json);
+            }
+            (Some(Loaded::Dimacs(formula)), _) if !Dimacs::is_named(first) => {
+                return formula::check_proof(formula, first, self.json);
+            }
+            _ => {}
+        }
+        let input = match (Submitted::read(first)?, &against) {
+            (Submitted::Formula(given), Some(problem)) => return self.mark(&given, problem.subject(), file),
+            (Submitted::Formula(given), None) => {
+                return Err(bad_input(format!(
+                    "{} is a formula; name the problem with --against",
+                    given.name()
+                )));
+            }
+            (Submitted::Answer(input), _) => input,
+        };
         let size = against.as_ref().and_then(|loaded| loaded.subject().board_size());
         if let Some(Loaded::Instance(instance)) =
             against.as_ref().filter(|loaded| !loaded.subject().has_placement())
         {
-            return self.check_answer(instance);
+            return self.check_answer(instance, input);
         }
-        let (placement, own) = self.given.read(|reader| reader.board(Input::file(&self.board), size))?;
+        let (placement, own) = self.given.read(|reader| reader.board(input, size))?;
         let board = match &against {
             _ if let Some(n) = size.filter(|&n| n != own.n()) => Problem::new(n)?,
             Some(Loaded::Board(problem)) => own.with_all_of(problem)?,
@@ -86,13 +144,26 @@ impl Verify {
         Ok(if findings.total() == 0 { Exit::Done } else { Exit::NoSolution })
     }
 
-    fn check_answer(&self, instance: &Instance) -> Result<Exit> {
+    fn mark(&self, given: &Dimacs, subject: Subject<'_>, file: Option<Destination>) -> Result<Exit> {
+        let marking = self.marking.mark(given, subject)?;
+        if !self.output.as_deref().is_some_and(is_stdout) {
+            Destination::stdout().write_all_with(|out| formula::print(&marking, subject, self.json, out))?;
+        }
+        match (file, marking.counterexample.as_ref().filter(|example| !example.drawing.is_empty())) {
+            (Some(file), Some(example)) => file.write_all_with(|out| example.drawing.write_svg(out))?,
+            (Some(_), None) => note("note: there is no board to draw, so the file was not written"),
+            (None, _) => {}
+        }
+        Ok(formula::exit_of(&marking))
+    }
+
+    fn check_answer(&self, instance: &Instance, input: Input) -> Result<Exit> {
         if self.partial || self.output.is_some() {
             return Err(bad_input(
                 "--partial and --output take a model only if its answer is one army of queens on one board",
             ));
         }
-        let answer = self.given.read(|reader| reader.answer(Input::file(&self.board)))?;
+        let answer = self.given.read(|reader| reader.answer(input))?;
         let findings = Findings::of_answer(instance, &answer)?;
         let (faults, total) =
             (findings.first().iter().map(ToString::to_string).collect_vec(), findings.total());
