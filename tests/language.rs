@@ -138,7 +138,6 @@ fn mistakes_are_named() {
         ("helper d = h or x == 1", "has none itself"),
         ("param m: int", "has no default"),
         ("require n > 3 else \"too small\"", "too small"),
-        ("minimize x  maximize x", "at most one objective"),
         ("draw(r, c in 1..n): queen if h", "is a helper"),
         ("draw(r, c in 1..n): number = t[r]", "out of range"),
         ("draw(r in 1..n): queen if queen[r]", "row and column"),

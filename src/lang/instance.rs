@@ -4,17 +4,18 @@ use std::sync::Arc;
 
 use itertools::Itertools;
 
+use super::chart::Chart;
 use super::ground::{Declarations, Grounder};
 use super::symmetry::Group;
 use super::{Data, Program};
 use crate::board::{Mark, Picture, Square};
 use crate::check::Solution;
-use crate::check::source::Question;
+use crate::check::source::{Question, Rows};
 use crate::control::Control;
 use crate::error::{Error, Result, suggestion};
 use crate::model::{Array, Model};
 use crate::read::Shown;
-use crate::syntax::{Ink, Origin, Standing};
+use crate::syntax::{self, Ink, Origin, Scale, Standing, Tree};
 
 /// A [`Program`] with values for its parameters and, if it is drawn on a board, pins.
 ///
@@ -32,6 +33,9 @@ use crate::syntax::{Ink, Origin, Standing};
 pub struct Instance {
     program: Program,
     data: Arc<Data>,
+    /// The program as it is with this data.
+    tree: Arc<Tree>,
+    scale: Scale,
     declarations: Arc<Declarations>,
     pins: Vec<Square>,
     blocked: Vec<Square>,
@@ -43,11 +47,18 @@ impl Instance {
     /// Works out the constants and the variables. A parameter that the model lacks is an error.
     pub fn new(program: Program, data: Data) -> Result<Self> {
         require_known_parameters(&program, &data)?;
-        let declarations =
-            Declarations::new(program.tree(), &data).map_err(|flaw| program.named_source().report(flaw))?;
+        let work_out = || {
+            let tree = syntax::parse(program.source(), Some(&data.values))?;
+            let declarations = Declarations::new(&tree, &data)?;
+            let scale = Grounder::scale(&tree, &declarations)?;
+            Ok((tree, declarations, scale))
+        };
+        let (tree, declarations, scale) = work_out().map_err(|flaw| program.named_source().report(flaw))?;
         Ok(Self {
             program,
             data: Arc::new(data),
+            tree: Arc::new(tree),
+            scale,
             declarations: Arc::new(declarations),
             pins: Vec::new(),
             blocked: Vec::new(),
@@ -76,6 +87,18 @@ impl Instance {
         &self.program
     }
 
+    pub(super) fn tree(&self) -> &Tree {
+        &self.tree
+    }
+
+    pub(super) fn declarations(&self) -> &Declarations {
+        &self.declarations
+    }
+
+    pub(crate) fn scale(&self) -> &Scale {
+        &self.scale
+    }
+
     pub(crate) fn data(&self) -> &Data {
         &self.data
     }
@@ -92,42 +115,50 @@ impl Instance {
 
     /// The size of the board, if the model draws queens on one square board.
     pub(crate) fn board_size(&self) -> Option<u32> {
-        self.program.tree().drawing.as_ref()?.mark(Ink::Queen)?;
+        self.tree.drawing.as_ref()?.mark(Ink::Queen)?;
         let (rows, columns) = self.declarations.board.as_ref()?;
         u32::try_from(rows.len()).ok().filter(|&n| n > 0 && rows.len() == columns.len())
     }
 
     pub(crate) fn has_drawing(&self) -> bool {
-        self.program.tree().drawing.is_some()
+        self.tree.drawing.is_some()
+    }
+
+    pub(crate) fn has_chart(&self) -> bool {
+        self.tree.chart.is_some()
+    }
+
+    pub(crate) fn has_output(&self) -> bool {
+        self.tree.output.is_some()
     }
 
     pub(crate) fn has_two_armies(&self) -> bool {
-        self.program.tree().drawing.as_ref().is_some_and(|drawing| drawing.mark(Ink::Rival).is_some())
+        self.tree.drawing.as_ref().is_some_and(|drawing| drawing.mark(Ink::Rival).is_some())
     }
 
     pub(crate) fn has_objective(&self) -> bool {
-        self.program.tree().goal.is_some()
+        !self.tree.goals.is_empty()
     }
 
     pub(crate) fn maximizes(&self) -> bool {
-        self.program.tree().goal.as_ref().is_some_and(|goal| goal.maximize)
+        self.tree.goals.first().is_some_and(|goal| goal.maximize)
     }
 
     /// Whether a solution alone does not settle the objective.
     pub(crate) fn has_free_objective(&self) -> bool {
-        self.program.tree().goal.as_ref().is_some_and(|goal| goal.value.standing == Standing::Free)
+        self.tree.goals.iter().any(|goal| goal.value.standing == Standing::Free)
     }
 
     pub(crate) fn has_helpers(&self) -> bool {
-        self.program.tree().variables.iter().any(|variable| !variable.is_shown())
+        self.tree.variables.iter().any(|variable| !variable.is_shown())
     }
 
     /// The constraint model. With `break_symmetry` it keeps one solution of each orbit, under the
     /// declared symmetries that keep the pins and blocked squares.
     pub(crate) fn ground(&self, break_symmetry: bool, control: &Control) -> Result<Model> {
         let ground = || {
-            let mut grounder = Grounder::new(self.program.tree(), &self.declarations, control);
-            grounder.ground_source()?;
+            let mut grounder = Grounder::new(self.tree(), &self.declarations, control);
+            grounder.ground_source(&self.scale)?;
             if let Some(shown) = &self.shown {
                 grounder.ground_shown(shown)?;
             }
@@ -142,7 +173,7 @@ impl Instance {
         };
         let model = ground().map_err(|flaw| self.program.named_source().report(flaw))?;
         // A flaw in the drawing should not wait for the end of a long search.
-        self.question().rehearse_drawing(&self.declarations.least_values(self.program.tree()))?;
+        self.question().rehearse_drawing(&self.declarations.least_values(self.tree()))?;
         Ok(model)
     }
 
@@ -162,12 +193,29 @@ impl Instance {
 
     /// A picture for each layer of the model's drawing; none if it has no drawing.
     pub(crate) fn pictures(&self, solution: &Solution) -> Result<Vec<Picture>> {
-        self.question().pictures(solution.arrays().unwrap_or_default())
+        self.pictures_of(solution.arrays().unwrap_or_default())
+    }
+
+    /// Likewise for values that need be no solution.
+    pub(crate) fn pictures_of(&self, arrays: &[Array]) -> Result<Vec<Picture>> {
+        self.question().pictures(arrays)
+    }
+
+    pub(crate) fn chart(&self, solution: &Solution) -> Result<Option<Chart>> {
+        let Some((kind, listing)) = &self.tree.chart else { return Ok(None) };
+        let Rows { rows, .. } = self.question().rows(listing, solution.arrays().unwrap_or_default())?;
+        Ok(Some(Chart::of(*kind, &rows)))
+    }
+
+    /// What the model's `output` says of `solution`, if it has one.
+    pub(crate) fn output(&self, solution: &Solution) -> Result<Option<Rows>> {
+        let arrays = solution.arrays().unwrap_or_default();
+        self.tree.output.as_ref().map(|listing| self.question().rows(listing, arrays)).transpose()
     }
 
     /// The pictures without pins, and without what depends on the solution.
     pub(crate) fn blank_pictures(&self) -> Result<Vec<Picture>> {
-        let tree = self.program.tree();
+        let tree = self.tree();
         let varies =
             |ink| tree.drawing.as_ref().and_then(|drawing| drawing.mark(ink)).is_some_and(|mark| mark.varies);
         let question = Question { pins: &[], blocked: &[], ..self.question() };
@@ -186,8 +234,15 @@ impl Instance {
     }
 
     fn question(&self) -> Question<'_> {
-        let (source, tree) = (self.program.named_source(), self.program.tree());
-        Question { source, tree, data: &self.data.values, pins: &self.pins, blocked: &self.blocked }
+        let (source, tree) = (self.program.named_source(), self.tree());
+        Question {
+            source,
+            tree,
+            data: &self.data.values,
+            scale: &self.scale,
+            pins: &self.pins,
+            blocked: &self.blocked,
+        }
     }
 
     fn joined(

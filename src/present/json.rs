@@ -6,8 +6,10 @@ use serde::{Deserialize, Serialize};
 use super::piece::{Piece, Task};
 use crate::check::{Answer, Evidence, Outcome, Relaxation, Solution};
 use crate::compile::Subject;
+use crate::lang::{Decimal, Scale};
 use crate::model::{Array, Domain};
 use crate::solve::Count;
+use crate::syntax::{Datum, Unit};
 
 /// A result as the command line's JSON has it, for any [`serde`] format.
 ///
@@ -30,7 +32,7 @@ pub struct Report<'a> {
     #[serde(flatten)]
     solution: Option<&'a Solution>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    bound: Option<i64>,
+    bound: Option<Decimal>,
     #[serde(skip_serializing_if = "Option::is_none")]
     relaxation: Option<&'a Relaxation>,
     solver: &'a str,
@@ -47,15 +49,23 @@ impl<'a> Report<'a> {
     /// The `answer` that was reached for `subject`.
     pub fn of_answer<'s>(subject: impl Into<Subject<'s>>, answer: &'a Answer) -> Self {
         let subject = subject.into();
-        Self { n: subject.board_size(), shard: Piece::new(Task::Solve, subject, answer), ..Self::new(answer) }
+        Self {
+            n: subject.board_size(),
+            shard: Piece::new(Task::Solve, subject, answer),
+            ..Self::new(answer, &subject.scale())
+        }
     }
 
     /// The `count` that was reached for `subject`.
     pub fn of_count<'s>(subject: impl Into<Subject<'s>>, count: &'a Count) -> Self {
         let subject = subject.into();
         let shard = Piece::new(Task::Count, subject, &count.ending);
-        let mut report =
-            Self { n: subject.board_size(), count: count.exact(), shard, ..Self::new(&count.ending) };
+        let mut report = Self {
+            n: subject.board_size(),
+            count: count.exact(),
+            shard,
+            ..Self::new(&count.ending, &subject.scale())
+        };
         if count.is_complete {
             report.status = match (count.weight, &report.shard) {
                 (0, None) => "infeasible",
@@ -69,13 +79,13 @@ impl<'a> Report<'a> {
         report
     }
 
-    fn new(answer: &'a Answer) -> Self {
+    fn new(answer: &'a Answer, scale: &Scale) -> Self {
         Self {
             status: answer.outcome().name(),
             n: None,
             count: None,
             solution: answer.solution(),
-            bound: answer.bound(),
+            bound: answer.bound().map(|bound| scale.value(bound)),
             relaxation: answer.relaxation(),
             solver: answer.solver(),
             evidence: match answer.outcome() {
@@ -88,25 +98,31 @@ impl<'a> Report<'a> {
     }
 }
 
-/// A [`Report`] without the keys that speak of the problem, `n` and `shard`.
+/// A [`Report`] without the keys that speak of the problem, `n` and `shard`. Only a solution tells the units of a `bound`.
 impl Serialize for Answer {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Report::new(self).serialize(serializer)
+        let report = Report::new(self, &self.solution().map(Solution::scale).unwrap_or_default());
+        Report { bound: report.bound.filter(|_| self.solution().is_some()), ..report }.serialize(serializer)
     }
 }
 
-/// The keys `queens`, `objective` and `values`, as far as the solution has them.
+/// The keys `queens`, `objective`, `objectives`, `broken` and `values`, as far as the solution has them.
 impl Serialize for Solution {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let mut map = serializer.serialize_map(None)?;
         if self.placement().is_some() {
             map.serialize_entry("queens", &Listed(|| self.queens()))?;
         }
-        if let Some(objective) = self.objective() {
-            map.serialize_entry("objective", &objective)?;
+        let objectives = self.objectives();
+        if let Some(first) = objectives.first() {
+            map.serialize_entry("objective", first)?;
+            map.serialize_entry("objectives", &objectives)?;
         }
-        if let Some(arrays) = self.arrays() {
-            map.serialize_entry("values", &ByName(arrays))?;
+        if let Some(broken) = self.broken() {
+            map.serialize_entry("broken", broken)?;
+        }
+        if self.arrays().is_some() {
+            map.serialize_entry("values", &ByName(self))?;
         }
         map.end()
     }
@@ -121,12 +137,12 @@ impl<F: Fn() -> I, I: Iterator<Item: Serialize>> Serialize for Listed<F> {
     }
 }
 
-struct ByName<'a>(&'a [Array]);
+struct ByName<'a>(&'a Solution);
 
 #[derive(Debug, Serialize, Deserialize)]
-pub(super) struct Entry {
-    pub index: Vec<i64>,
-    pub value: Value,
+pub(super) struct Entry<I = i64, V = Value> {
+    pub index: Vec<I>,
+    pub value: V,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -138,13 +154,13 @@ pub(super) enum Value {
 
 impl Serialize for ByName<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|array| {
+        serializer.collect_map(self.0.with_units().map(|(array, unit): (&Array, &Unit)| {
             let entry = move |(position, &value): (u32, &i64)| Entry {
-                index: array.indices.tuple(position),
-                value: if array.domain == Domain::Boolean {
-                    Value::Boolean(value == 1)
-                } else {
-                    Value::Integer(value)
+                index: unit.indices(&array.indices.tuple(position)),
+                value: match unit.datum(value) {
+                    _ if array.domain == Domain::Boolean => serde_json::Value::from(value == 1),
+                    Datum::Name(name) => name.into(),
+                    _ => value.into(),
                 },
             };
             (&array.name, Listed(move || (0..).zip(&array.values).map(entry)))

@@ -9,8 +9,10 @@ mod part;
 mod piece;
 mod saved;
 mod solution;
+mod table;
 
 pub use drawing::Drawing;
 pub use findings::Findings;
 pub use json::Report;
 pub use merge::{Merged, merge};
+pub use table::Table;

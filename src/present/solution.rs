@@ -5,6 +5,8 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::check::Solution;
+use crate::compile::Subject;
+use crate::lang::Scale;
 use crate::model::{Array, Domain, Indices};
 
 impl Solution {
@@ -30,9 +32,16 @@ impl Solution {
 /// A model's values, with a row as in `x[2, 1..3] = 4 0 7` and a matrix below its indices, or a board's queens.
 impl fmt::Display for Solution {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Some(arrays) = self.arrays() else {
+        if self.arrays().is_none() {
             return self.placement().map_or(Ok(()), |placement| fmt::Display::fmt(placement, f));
-        };
-        arrays.iter().try_for_each(|array| super::arrays::write(array, f))
+        }
+        self.with_units().try_for_each(|(array, unit)| super::arrays::write(array, unit, f))
+    }
+}
+
+impl Subject<'_> {
+    /// What the integer that is optimised, and a bound on it, stand for.
+    pub fn scale(self) -> Scale {
+        if let Self::Instance(instance) = self { instance.scale().clone() } else { Scale::default() }
     }
 }

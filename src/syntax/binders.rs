@@ -1,10 +1,11 @@
 //! Reads binders, such as `r, c in Line where r < c, (a, b) in Edges`.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use super::parser::Parser;
+use super::parser::{Index, Parser};
 use super::token::{Class, Token};
-use super::{Binary, Binder, Expr, Fold, Located, Node, Type, Unary};
+use super::{Binary, Binder, Expr, Fold, Located, Node, Span, Type, Unary, Unit};
 
 impl<'s> Parser<'s> {
     /// Whether binders come next, rather than a list of expressions.
@@ -35,7 +36,10 @@ impl<'s> Parser<'s> {
             self.binders_over_one_set(&mut binders)?;
             if self.eat("where") {
                 let filter = self.expression()?;
-                filter.expect_fixed(Type::Boolean, "a filter")?;
+                filter.expect(Type::Boolean)?;
+                if !self.is_after_solving {
+                    filter.require_fixed("a filter")?;
+                }
                 attach(filter, &mut binders);
             }
             if !self.eat(",") {
@@ -69,23 +73,29 @@ impl<'s> Parser<'s> {
 
         for pattern in patterns {
             let first = slot;
-            for &name in &pattern {
+            for (part, &name) in pattern.iter().enumerate() {
                 self.require_unused(name)?;
-                self.indices[slot] = name.text;
+                self.indices[slot] =
+                    Index { name: name.text.into(), ty: Type::Integer, unit: Unit::of(set.unit.axis(part)) };
                 slot += 1;
             }
             let names = pattern.iter().map(|name| name.text.to_owned()).collect();
-            let id = self.binders_made;
-            self.binders_made += 1;
-            binders.push(Binder {
-                id,
-                names,
-                slots: first..slot,
-                set: Arc::clone(&set),
-                filters: Vec::new(),
-            });
+            binders.push(self.binder(names, first..slot, Arc::clone(&set)));
         }
         Ok(())
+    }
+
+    pub fn binder(&mut self, names: Vec<String>, slots: Range<usize>, set: Arc<Expr>) -> Binder {
+        self.binders_made += 1;
+        Binder { id: self.binders_made, names, slots, set, filters: Vec::new() }
+    }
+
+    /// Brings the indices of `binders`, which are outermost, into scope again.
+    pub fn reopen(&mut self, binders: &[Binder]) {
+        let indices = binders.iter().flat_map(|binder| binder.names.iter().zip(binder.sorts()));
+        self.indices = indices
+            .map(|(name, sort)| Index { name: name.clone().into(), ty: Type::Integer, unit: Unit::of(sort) })
+            .collect();
     }
 
     fn pattern(&mut self) -> Located<Vec<Token<'s>>> {
@@ -96,6 +106,14 @@ impl<'s> Parser<'s> {
             ")" => Err(self.unexpected("a name", &[])),
             _ => self.list(")", Self::name),
         }
+    }
+}
+
+impl Binder {
+    pub(super) fn indices(&self, span: Span) -> Located<Vec<Expr>> {
+        let index =
+            |(slot, sort)| Ok(Expr::typed(Node::Slot(slot), Type::Integer, span)?.with(Unit::of(sort)));
+        self.slots.clone().zip(self.sorts()).map(index).collect()
     }
 }
 
@@ -122,7 +140,11 @@ fn can_fail(expr: &Expr) -> bool {
         Node::Fold(Fold::Sum | Fold::All | Fold::Any | Fold::List, binders, items) if binders.is_empty() => {
             items.iter().any(can_fail)
         }
-        Node::Entry(..) | Node::Fold(..) | Node::Call(..) | Node::Unary(Unary::Columns, _) => true,
+        Node::Entry(..)
+        | Node::Fold(..)
+        | Node::Whole(..)
+        | Node::Call(..)
+        | Node::Unary(Unary::Columns, _) => true,
         Node::Unary(Unary::Size, table) if table.ty == Type::Table => true,
         Node::Binary(Binary::Div | Binary::Mod, ..) => true,
         node => node.parts().into_iter().any(can_fail),

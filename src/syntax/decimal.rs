@@ -31,11 +31,15 @@ pub(crate) const PLACES: u8 = 18;
 
 impl Decimal {
     /// `digits` divided by 10 to the power of `places`.
-    pub(crate) fn new(mut digits: i128, mut places: u8) -> Option<Self> {
+    fn new(mut digits: i128, mut places: u8) -> Option<Self> {
         while places > 0 && digits % 10 == 0 {
             (digits, places) = (digits / 10, places - 1);
         }
         Some(Self { digits: digits.try_into().ok().filter(|_| places <= PLACES)?, places })
+    }
+
+    pub(crate) fn of_digits(digits: i64, places: u8) -> Self {
+        Self::new(digits.into(), places).expect("the parser limits the places")
     }
 
     /// Its value, if that is whole.
@@ -112,10 +116,13 @@ impl FromStr for Decimal {
     }
 }
 
+/// A precision adds zeros, and never rounds.
 impl fmt::Display for Decimal {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let places = usize::from(self.places);
-        let mut text = format!("{:01$}", self.digits.unsigned_abs(), places + 1);
+        let zeros = f.precision().unwrap_or(0).saturating_sub(self.places.into());
+        let mut text =
+            format!("{:01$}", self.digits.unsigned_abs(), usize::from(self.places) + 1) + &"0".repeat(zeros);
+        let places = usize::from(self.places) + zeros;
         if places > 0 {
             text.insert(text.len() - places, '.');
         }

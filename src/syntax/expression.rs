@@ -1,10 +1,12 @@
 //! Reads expressions: one function for each level of precedence, the loosest first.
 
+use itertools::Itertools;
+
 use super::global::GLOBALS;
+use super::goal::PENALTY;
 use super::parser::{Meaning, Parser};
 use super::token::{Class, Token};
-use super::typing::too_deep;
-use super::{Binary, Comparison, Expr, Fold, Global, Located, NESTING, Node, Span, Type, Unary};
+use super::{Binary, Binder, Comparison, Expr, Fold, Global, Located, Names, Node, Span, Type, Unary, Unit};
 
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", Comparison::Equal),
@@ -18,27 +20,14 @@ const COMPARISONS: [(&str, Comparison); 6] = [
 const PRODUCTS: [(&str, Binary); 3] = [("*", Binary::Times), ("div", Binary::Div), ("mod", Binary::Mod)];
 
 /// These are not keywords, so a model may take their names for its own.
-const FUNCTIONS: [(&str, Unary); 4] =
-    [("abs", Unary::Abs), ("size", Unary::Size), ("rows", Unary::Rows), ("columns", Unary::Columns)];
-
-const LIST: &str = "list";
+const FUNCTIONS: [&str; 11] =
+    ["abs", "size", "rows", "columns", "floor", "ceil", "round", "list", "names", "headers", "column"];
 
 type Level<'s> = fn(&mut Parser<'s>) -> Located<Expr>;
 
 impl<'s> Parser<'s> {
     pub fn expression(&mut self) -> Located<Expr> {
         self.nested(Self::equivalence)
-    }
-
-    /// Every recursion of the parser passes through here.
-    pub fn nested(&mut self, level: Level<'s>) -> Located<Expr> {
-        if self.nesting == NESTING {
-            return Err(too_deep(self.peek().span));
-        }
-        self.nesting += 1;
-        let expr = level(self);
-        self.nesting -= 1;
-        expr
     }
 
     fn equivalence(&mut self) -> Located<Expr> {
@@ -89,11 +78,11 @@ impl<'s> Parser<'s> {
         let left = self.range()?;
         let start = left.span;
         if self.eat("in") {
-            return Expr::binary(Binary::In, left, self.range()?);
+            return self.range().and_then(|set| self.membership(left, set));
         }
         if self.eat("not") {
             self.expect("in")?;
-            let member = Expr::binary(Binary::In, left, self.range()?)?;
+            let member = self.range().and_then(|set| self.membership(left, set))?;
             return Expr::unary(Unary::Not, member, self.since(start));
         }
         if self.peek().text == "=" {
@@ -105,13 +94,24 @@ impl<'s> Parser<'s> {
         if self.eat_one_of(&COMPARISONS).is_some() {
             return Err(next.flaw("comparisons do not chain; use `and`, or `in` with a range"));
         }
-        left.expect(Type::Integer).and(right.expect(Type::Integer))?;
-        Expr::typed(Node::Compare(comparison, left.into(), right.into()), Type::Boolean, self.since(start))
+        self.compared(comparison, left, right)
     }
 
     pub fn range(&mut self) -> Located<Expr> {
         let first = self.sum()?;
-        if self.eat("..") { Expr::binary(Binary::Range, first, self.sum()?) } else { Ok(first) }
+        if !self.eat("..") {
+            return Ok(first);
+        }
+        let last = self.sum()?;
+        // As in `2..last`, one end tells what both are.
+        let names = first.unit.names.clone().xor(last.unit.names.clone());
+        [&first, &last]
+            .into_iter()
+            .filter(|end| end.unit.places > 0)
+            .try_for_each(|end| end.expect(Type::Integer).map(drop))?;
+        let (first, last) = self.ordered(first, last)?;
+        let range = Expr::binary(Binary::Range, first, last)?;
+        Ok(if names.is_some() { range.with(Unit::over(vec![names])) } else { range })
     }
 
     fn sum(&mut self) -> Located<Expr> {
@@ -140,7 +140,15 @@ impl<'s> Parser<'s> {
     fn operand(&mut self) -> Located<Expr> {
         let Token { class, text, .. } = self.peek();
         let read: fn(&mut Self, Token<'s>) -> Located<Expr> = match (class, text) {
-            (Class::Number, _) => |_, token| number(token),
+            (Class::Number, _) => |parser, token| {
+                let number = token.number("")?;
+                let digits = Expr::integer(number.scaled(number.places()) as i64, token.span);
+                Ok(digits.with(parser.known(&Unit::decimal(number.places()))))
+            },
+            (Class::Quoted, _) => |parser, token| {
+                Ok(Expr::integer(1, token.span)
+                    .with(parser.known(&Unit::of(Some(Names::of([token.name()], false))))))
+            },
             (Class::Name, _) => Self::named,
             (_, "true" | "false") => |_, token| {
                 Expr::typed(Node::Literal((token.text == "true").into()), Type::Boolean, token.span)
@@ -152,21 +160,21 @@ impl<'s> Parser<'s> {
             (_, "(") => Self::parenthesized,
             (_, "{") => |parser, token| {
                 let members = parser.list("}", Self::expression)?;
-                Expr::fold(Fold::Set, Vec::new(), members, parser.since(token.span))
+                parser.folded(Fold::Set, Vec::new(), members, parser.since(token.span))
             },
             (_, "[") => |parser, token| {
                 let rows = parser.list("]", Self::expression)?;
-                Expr::fold(Fold::List, Vec::new(), rows, parser.since(token.span))
+                parser.folded(Fold::List, Vec::new(), rows, parser.since(token.span))
             },
             (_, "if") => Self::conditional,
-            (_, "forall") => |parser, token| parser.fold(Fold::All, Self::equivalence, token.span),
-            (_, "exists") => |parser, token| parser.fold(Fold::Any, Self::equivalence, token.span),
-            (_, "sum") => |parser, token| parser.fold(Fold::Sum, Self::product, token.span),
-            (_, "min") => |parser, token| parser.fold(Fold::Min, Self::product, token.span),
-            (_, "max") => |parser, token| parser.fold(Fold::Max, Self::product, token.span),
-            (_, "set") => |parser, token| parser.fold(Fold::Set, Self::sum, token.span),
-            (_, "union") => |parser, token| parser.fold(Fold::Union, Self::range, token.span),
-            (_, "all_different") => |parser, token| parser.fold(Fold::AllDifferent, Self::sum, token.span),
+            (_, "forall") => |parser, token| parser.fold(Fold::All, Self::equivalence, token),
+            (_, "exists") => |parser, token| parser.fold(Fold::Any, Self::equivalence, token),
+            (_, "sum") => |parser, token| parser.fold(Fold::Sum, Self::product, token),
+            (_, "min") => |parser, token| parser.fold(Fold::Min, Self::product, token),
+            (_, "max") => |parser, token| parser.fold(Fold::Max, Self::product, token),
+            (_, "set") => |parser, token| parser.fold(Fold::Set, Self::sum, token),
+            (_, "union") => |parser, token| parser.fold(Fold::Union, Self::range, token),
+            (_, "all_different") => |parser, token| parser.fold(Fold::AllDifferent, Self::sum, token),
             _ => return Err(self.unexpected("an expression", &[])),
         };
         let token = self.advance();
@@ -190,18 +198,33 @@ impl<'s> Parser<'s> {
         let then = self.expression()?;
         self.expect("else")?;
         let otherwise = self.expression()?;
-        Expr::conditional([condition, then, otherwise], self.since(keyword.span))
+        let ty = Expr::choice_type([&condition, &then, &otherwise])?;
+        let branches = self.unify(vec![then, otherwise])?;
+        let unit = branches[0].unit.clone();
+        let parts =
+            std::iter::once(condition).chain(branches).collect_array().expect("there are two branches");
+        Ok(Expr::typed(Node::If(parts.into()), ty, self.since(keyword.span))?.with(unit))
     }
 
-    /// Either `(binders) body` or `(item, item, ...)`.
-    fn fold(&mut self, fold: Fold, body: Level<'s>, start: Span) -> Located<Expr> {
+    /// `(binders) body`, `(item, item, ...)` or `(array)`.
+    fn fold(&mut self, fold: Fold, body: Level<'s>, word: Token<'s>) -> Located<Expr> {
+        let start = word.span;
         self.expect("(")?;
-        let (binders, mut items) =
-            if matches!(fold, Fold::All | Fold::Any | Fold::Sum | Fold::List) || self.at_binders() {
-                self.bound(")", |parser| Ok(vec![parser.nested(body)?]))?
-            } else {
-                (Vec::new(), self.list(")", Self::expression)?)
-            };
+        let (binders, mut items) = if matches!(fold, Fold::All | Fold::Any | Fold::List)
+            || self.at_binders()
+            || fold == Fold::Sum && self.lacks_in()
+        {
+            self.bound(")", |parser| Ok(vec![parser.nested(body)?]))?
+        } else {
+            (Vec::new(), self.list(")", Self::expression)?)
+        };
+        self.closed
+            .extend(binders.iter().flat_map(|binder| &binder.names).map(|name| (name.clone(), word.text)));
+        if let (Fold::Sum | Fold::Min | Fold::Max, [], [whole]) = (fold, &binders[..], &items[..])
+            && holds_many(whole)
+        {
+            return Expr::whole(fold, items.remove(0).into_row()?, self.since(start));
+        }
         if fold == Fold::AllDifferent && binders.is_empty() && items.len() == 1 && self.is_list(&items[0]) {
             let list = items.remove(0).into_row()?;
             return Expr::typed(
@@ -210,7 +233,24 @@ impl<'s> Parser<'s> {
                 self.since(start),
             );
         }
-        Expr::fold(fold, binders, items, self.since(start))
+        self.folded(fold, binders, items, self.since(start))
+    }
+
+    /// Whether a new name comes next, which can only be the start of a binder.
+    fn lacks_in(&self) -> bool {
+        let name = self.peek();
+        name.class == Class::Name
+            && self.meaning(name.text).is_none()
+            && !matches!(self.ahead()[1].text, "(" | "[" | ")")
+    }
+
+    fn folded(&mut self, fold: Fold, binders: Vec<Binder>, items: Vec<Expr>, span: Span) -> Located<Expr> {
+        let items = match fold {
+            Fold::All | Fold::Any | Fold::Sum => items,
+            Fold::Set => self.unify_members(items)?,
+            _ => self.unify(items)?,
+        };
+        Expr::fold(fold, binders, items, span)
     }
 
     /// Whether it is a table, or an array that lacks an index.
@@ -222,7 +262,7 @@ impl<'s> Parser<'s> {
 
     fn named(&mut self, name: Token<'s>) -> Located<Expr> {
         let meaning = self.meaning(name.text);
-        let is_own = |number: usize| !self.functions[number].parameters.is_empty();
+        let is_own = |number: usize| !self.functions[number].plain.parameters.is_empty();
         if self.peek().text == "("
             && !matches!(meaning, Some(Meaning::Function(number)) if is_own(number))
             && let Some(call) = self.built_in(name)?
@@ -232,58 +272,92 @@ impl<'s> Parser<'s> {
         match meaning {
             Some(Meaning::Function(number)) => self.call(name, number),
             Some(meaning) => self.indexed(name, meaning),
+            None if name.text == PENALTY && !self.tree.softs.is_empty() => self.penalty(name.span),
             None => {
-                let functions = FUNCTIONS.iter().map(|(function, _)| *function);
-                let globals = GLOBALS.iter().map(|(global, _)| *global);
-                Err(self.unknown(name, functions.chain(globals).chain([LIST])))
+                Err(self
+                    .unknown(name, FUNCTIONS.into_iter().chain(GLOBALS.iter().map(|(global, _)| *global))))
             }
         }
     }
 
     /// The use of the language's own function `name`, if it has one.
     fn built_in(&mut self, name: Token<'s>) -> Located<Option<Expr>> {
-        if let Some(&(_, function)) = FUNCTIONS.iter().find(|(function, _)| *function == name.text) {
-            self.expect("(")?;
-            let argument = self.expression()?;
-            self.expect(")")?;
-            return Expr::unary(function, argument, self.since(name.span)).map(Some);
-        }
         if let Some(&(_, global)) = GLOBALS.iter().find(|(global, _)| *global == name.text) {
             self.expect("(")?;
             return self.global(name, global).map(Some);
         }
-        (name.text == LIST).then(|| self.fold(Fold::List, Self::sum, name.span)).transpose()
+        let function = match name.text {
+            "list" => return self.fold(Fold::List, Self::sum, name).map(Some),
+            "names" | "headers" | "column" => return self.labels(name).map(Some),
+            "abs" => Unary::Abs,
+            "size" => Unary::Size,
+            "rows" => Unary::Rows,
+            "columns" => Unary::Columns,
+            "floor" | "ceil" | "round" => Unary::Floor,
+            _ => return Ok(None),
+        };
+        self.expect("(")?;
+        let argument = self.expression()?;
+        self.expect(")")?;
+        let span = self.since(name.span);
+        let apply = |function, argument| Expr::unary(function, argument, span);
+        match name.text {
+            "ceil" => apply(Unary::Negate, apply(function, apply(Unary::Negate, argument)?)?),
+            "round" => {
+                let half = Expr::integer(5, span).with(self.known(&Unit::decimal(1)));
+                apply(function, Expr::fold(Fold::Sum, Vec::new(), vec![argument, half], span)?)
+            }
+            _ => apply(function, argument),
+        }
+        .map(Some)
     }
 
-    fn indexed(&mut self, name: Token<'s>, meaning: Meaning) -> Located<Expr> {
-        let indices = if self.eat("[") { self.list("]", Self::index)? } else { Vec::new() };
+    fn indexed(&mut self, name: Token<'s>, mut meaning: Meaning) -> Located<Expr> {
+        let mut indices = if self.eat("[") { self.list("]", Self::expression)? } else { Vec::new() };
         let span = self.since(name.span);
         if matches!(self.peek().text, "[" | "(") {
             let advice = format!("write all indices at once and in brackets, as in `{}[r, c]`", name.text);
             return Err(self.peek().span.flaw(advice));
         }
-        let (node, ty) = match meaning {
-            Meaning::Variable(number) => {
-                let (standing, ty) =
-                    (self.tree.variables[number].standing, self.variable_type(number, name)?);
-                return Expr::variable(Node::Variable(number, indices), standing, ty, span);
+        if let (Meaning::Constant(table), [_, header]) = (meaning, &indices[..])
+            && let Some(column) = self.column(table, header)?
+        {
+            indices.pop();
+            meaning = Meaning::Constant(column);
+        }
+        let mut unit = match meaning {
+            Meaning::Variable(number) => self.known(&self.tree.variables[number].unit),
+            Meaning::Slot(slot) if indices.is_empty() => {
+                let index = &self.indices[slot];
+                return Ok(Expr::typed(Node::Slot(slot), index.ty, span)?.with(self.known(&index.unit)));
             }
-            Meaning::Slot(slot) if indices.is_empty() => (Node::Slot(slot), self.type_of_slot(slot)),
-            Meaning::Constant(number) if indices.is_empty() => {
-                (Node::Constant(number), self.tree.constants[number].ty)
-            }
+            Meaning::Constant(number) if indices.is_empty() => return self.constant_at(number, span),
             Meaning::Constant(number) if self.tree.constants[number].ty == Type::Table => {
-                (Node::Entry(number, indices), Type::Integer)
+                self.known(&self.tree.constants[number].unit)
             }
             _ => return Err(name.span.flaw(format!("`{}` is not a table, so it takes no index", name.text))),
         };
-        Expr::typed(node, ty, span)
+        let indices: Vec<Expr> = indices
+            .into_iter()
+            .enumerate()
+            .map(|(axis, index)| self.index_into(name.text, &unit.axis(axis), index))
+            .try_collect()?;
+        unit.axes.drain(..indices.len().min(unit.axes.len()));
+        let element = match meaning {
+            Meaning::Variable(number) => {
+                let (standing, ty) =
+                    (self.tree.variables[number].standing, self.variable_type(number, name)?);
+                Expr::variable(Node::Variable(number, indices), standing, ty, span)
+            }
+            Meaning::Constant(number) => Expr::typed(Node::Entry(number, indices), Type::Integer, span),
+            _ => unreachable!("nothing else has indices"),
+        };
+        Ok(element?.with(unit))
     }
 
-    fn index(&mut self) -> Located<Expr> {
-        let index = self.expression()?;
-        index.expect(Type::Integer)?;
-        Ok(index)
+    pub fn constant_at(&self, number: usize, span: Span) -> Located<Expr> {
+        let constant = &self.tree.constants[number];
+        Ok(Expr::typed(Node::Constant(number), constant.ty, span)?.with(self.known(&constant.unit)))
     }
 
     fn variable_type(&self, number: usize, name: Token<'_>) -> Located<Type> {
@@ -297,11 +371,10 @@ impl<'s> Parser<'s> {
     }
 }
 
-fn number(token: Token<'_>) -> Located<Expr> {
-    let digits = token.text.replace('_', "");
-    if !digits.bytes().all(|byte| byte.is_ascii_digit()) {
-        return Err(token.span.flaw(format!("`{}` is not a number; a product needs its `*`", token.text)));
+/// Whether it is a set or a table, or may be a row of one or of an array.
+fn holds_many(expr: &Expr) -> bool {
+    match &expr.node {
+        Node::Entry(_, indices) | Node::Variable(_, indices) => indices.iter().all(|index| !index.varies),
+        _ => matches!(expr.ty, Type::Set | Type::Table),
     }
-    let value = digits.parse().map_err(|_| token.span.flaw("this number overflows 64 bits"))?;
-    Expr::typed(Node::Literal(value), Type::Integer, token.span)
 }

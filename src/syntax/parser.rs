@@ -1,26 +1,47 @@
 //! The parser's state: where it is among the tokens, and which names are in scope.
 
-use std::collections::HashMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::function::Definition;
 use super::token::{Class, FOLDS, Token};
-use super::{Flaw, Function, Located, SLOTS, Span, Tree, Type};
+use super::{Datum, Flaw, Function, Labelled, Located, NESTING, SLOTS, Span, Tree, Type, Unit};
 use crate::error::suggestion;
 
+#[derive(Default)]
 pub(super) struct Parser<'s> {
     tokens: Vec<Token<'s>>,
-    position: usize,
+    pub position: usize,
     pub tree: Tree,
-    declared: HashMap<&'s str, Meaning>,
+    /// Without it, nothing has a unit.
+    pub data: Option<&'s BTreeMap<String, Datum>>,
+    /// The data with a header, by the number of its parameter.
+    pub sheets: HashMap<usize, Cow<'s, Labelled>>,
+    /// Each with the position of the token from which it is known.
+    declared: HashMap<&'s str, (Meaning, usize)>,
     /// The index in each slot. A slot is nameless while its own set is being read.
-    pub indices: Vec<&'s str>,
-    pub functions: Vec<Arc<Function>>,
-    /// The function that is being read, with the types of its parameters.
-    pub defining: Option<(&'s str, Vec<Type>)>,
+    pub indices: Vec<Index<'s>>,
+    /// The indices of this statement that have gone out of scope, each with the word that bound it.
+    pub closed: Vec<(String, &'s str)>,
+    pub functions: Vec<Definition<'s>>,
+    /// The name of the function that is being read.
+    pub defining: Option<&'s str>,
+    /// The cost of the soft constraints, once it has been used.
+    pub penalty: Option<Arc<Function>>,
     pub binders_made: usize,
-    pub nesting: u8,
+    nesting: u8,
     /// What is being read, if that may not mention helpers.
     pub helpers_barred: Option<&'static str>,
+    pub is_after_solving: bool,
+}
+
+/// An index, or a parameter of a function.
+#[derive(Clone)]
+pub(super) struct Index<'s> {
+    pub name: Cow<'s, str>,
+    pub ty: Type,
+    pub unit: Unit,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -32,19 +53,40 @@ pub(super) enum Meaning {
 }
 
 impl<'s> Parser<'s> {
-    pub fn new(tokens: Vec<Token<'s>>) -> Self {
-        Self {
-            tokens,
-            position: 0,
-            tree: Tree::default(),
-            declared: HashMap::new(),
-            indices: Vec::new(),
-            functions: Vec::new(),
-            defining: None,
-            binders_made: 0,
-            nesting: 0,
-            helpers_barred: None,
+    pub fn new(tokens: Vec<Token<'s>>, data: Option<&'s BTreeMap<String, Datum>>) -> Self {
+        Self { tokens, data, ..Self::default() }
+    }
+
+    /// Every recursion of the parser passes through here.
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Located<T>) -> Located<T> {
+        if self.nesting == NESTING {
+            return Err(super::typing::too_deep(self.peek().span));
         }
+        self.nesting += 1;
+        let result = read(self);
+        self.nesting -= 1;
+        result
+    }
+
+    /// Like [`Self::nested`], for what is read anew at each use. Its own depth was checked where it stands.
+    pub fn afresh<T>(&mut self, read: impl FnOnce(&mut Self) -> Located<T>) -> Located<T> {
+        let outer = std::mem::take(&mut self.nesting);
+        let result = read(self);
+        self.nesting = outer;
+        result
+    }
+
+    /// Reads what the data has no bearing on.
+    pub fn without_data<T>(&mut self, read: impl FnOnce(&mut Self) -> Located<T>) -> Located<T> {
+        let data = self.data.take();
+        let result = read(self);
+        self.data = data;
+        result
+    }
+
+    /// `unit`, if units count.
+    pub fn known(&self, unit: &Unit) -> Unit {
+        self.data.map(|_| unit.clone()).unwrap_or_default()
     }
 
     /// The tokens yet to be read. The end is always among them.
@@ -125,20 +167,17 @@ impl<'s> Parser<'s> {
     }
 
     pub fn meaning(&self, name: &str) -> Option<Meaning> {
-        let slot = self.indices.iter().position(|index| *index == name);
-        slot.map(Meaning::Slot).or_else(|| self.declared.get(name).copied())
+        let slot = self.indices.iter().position(|index| index.name == name);
+        let declared = self.declared.get(name).filter(|(_, since)| *since <= self.position);
+        slot.map(Meaning::Slot).or(declared.map(|&(meaning, _)| meaning))
     }
 
     pub fn open_slot(&mut self, name: &'s str, span: Span) -> Located<()> {
         if self.indices.len() == SLOTS {
             return Err(span.excess(format!("more than {SLOTS} indices are in scope here")));
         }
-        self.indices.push(name);
+        self.indices.push(Index { name: name.into(), ty: Type::Integer, unit: Unit::default() });
         Ok(())
-    }
-
-    pub fn type_of_slot(&self, slot: usize) -> Type {
-        self.defining.as_ref().and_then(|(_, types)| types.get(slot).copied()).unwrap_or(Type::Integer)
     }
 
     /// Shadowing is refused: in a model it is nearly always a slip.
@@ -151,7 +190,7 @@ impl<'s> Parser<'s> {
 
     pub fn declare(&mut self, name: Token<'s>, meaning: Meaning) -> Located<()> {
         self.require_unused(name)?;
-        self.declared.insert(name.text, meaning);
+        self.declared.insert(name.text, (meaning, self.position));
         Ok(())
     }
 
@@ -159,8 +198,13 @@ impl<'s> Parser<'s> {
         let declares_it = |pair: &[Token<'_>]| {
             matches!(pair[0].text, "param" | "let" | "def" | "var" | "helper") && pair[1].text == name.text
         };
-        if self.defining.as_ref().is_some_and(|&(own, _)| own == name.text) {
+        if self.defining == Some(name.text) {
             return name.span.flaw(format!("`{}` cannot use itself; write a `sum` or `forall`", name.text));
+        }
+        if let Some((index, word)) = self.closed.iter().rfind(|(index, _)| index == name.text) {
+            return name.span.flaw(format!(
+                "`{index}` is an index of the `{word}` before it, whose body has ended; put all of the body in brackets, as in `{word}({index} in S) (x[{index}] + c[{index}])`"
+            ));
         }
         if self.ahead().windows(2).any(declares_it) {
             return name.span.flaw(format!("`{}` is used before it is declared", name.text));
@@ -168,10 +212,13 @@ impl<'s> Parser<'s> {
         let near = match self.peek().text {
             "(" => {
                 let defined =
-                    self.declared.iter().filter(|(_, meaning)| matches!(meaning, Meaning::Function(_)));
+                    self.declared.iter().filter(|(_, (meaning, _))| matches!(meaning, Meaning::Function(_)));
                 suggestion(name.text, functions.chain(FOLDS).chain(defined.map(|(name, _)| *name)))
             }
-            _ => suggestion(name.text, self.declared.keys().chain(&self.indices).copied()),
+            _ => suggestion(
+                name.text,
+                self.declared.keys().copied().chain(self.indices.iter().map(|index| &*index.name)),
+            ),
         };
         name.span.flaw(format!("unknown name `{}`{near}", name.text))
     }

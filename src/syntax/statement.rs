@@ -1,17 +1,23 @@
 //! Reads statements. Each starts with its keyword, so nothing has to end one.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
 use super::parser::{Meaning, Parser};
 use super::token::{Class, STATEMENTS, tokenize};
 use super::{
-    Binder, Comparison, Constant, Drawing, Expr, Fact, Form, Goal, Ink, Located, Node, Origin, Rule, Span,
-    Standing, Symmetry, Tree, Type, Unary,
+    Binder, Comparison, Constant, Datum, Drawing, Expr, Fact, Flaw, Form, Ink, Located, Node, Origin, Rule,
+    Span, Standing, Symmetry, Tree, Type, Unary,
 };
+use crate::error::{Error, Hint};
 use crate::model::Label;
 
 const VERSION: &str = "1";
 
-const TYPES: [(&str, (Type, Form)); 7] = [
-    ("int", (Type::Integer, Form::Plain)),
+const TYPES: [(&str, (Type, Form)); 9] = [
+    ("int", (Type::Integer, Form::Whole)),
+    ("number", (Type::Integer, Form::Plain)),
+    ("name", (Type::Integer, Form::Name)),
     ("bool", (Type::Boolean, Form::Plain)),
     ("set", (Type::Set, Form::Plain)),
     ("table", (Type::Table, Form::Plain)),
@@ -28,13 +34,16 @@ const INKS: [(&str, (Ink, Type)); 5] = [
     ("given", (Ink::Given, Type::Boolean)),
 ];
 
-pub(crate) fn parse(text: &str) -> Located<Tree> {
-    let mut parser = Parser::new(tokenize(text)?);
+/// Without `data`, the tree tells only what the model declares.
+pub(crate) fn parse(text: &str, data: Option<&BTreeMap<String, Datum>>) -> Located<Tree> {
+    let mut parser = Parser::new(tokenize(text)?, data);
     parser.version()?;
     while parser.peek().class != Class::End {
         parser.statement()?;
         parser.eat(";");
+        parser.closed.clear();
     }
+    parser.rank_penalty()?;
     if parser.tree.variables.iter().all(|variable| !variable.is_shown()) {
         return Err(parser.peek().span.flaw("a model needs at least one `var`"));
     }
@@ -65,17 +74,20 @@ impl Parser<'_> {
         let read: fn(&mut Self, Span) -> Located<()> = match self.peek().text {
             "param" => |parser, _| parser.constant(Origin::Parameter),
             "let" => |parser, _| parser.constant(Origin::Let),
-            // Not a keyword: no other statement starts with a name, and none goes on with one.
+            // These two are not keywords: no other statement starts with a name, and none goes on with these.
             "def" => |parser, _| parser.function(),
+            "output" => {
+                |parser, keyword| parser.without_helpers("an output", |parser| parser.output(keyword))
+            }
             "require" => |parser, _| parser.requirement(),
             "var" => |parser, _| parser.variable(Standing::Shown),
             "helper" => |parser, _| parser.variable(Standing::Free),
             "constraint" => |parser, _| parser.rule(),
-            "minimize" => |parser, keyword| parser.goal(false, keyword),
-            "maximize" => |parser, keyword| parser.goal(true, keyword),
+            "minimize" => |parser, _| parser.goal(false),
+            "maximize" => |parser, _| parser.goal(true),
             "symmetry" => |parser, _| parser.without_helpers("a symmetry", Self::symmetry),
             "draw" => |parser, keyword| parser.without_helpers("a drawing", |parser| parser.drawing(keyword)),
-            _ => return Err(self.unexpected("a statement", &[&STATEMENTS[..], &["def"]].concat())),
+            _ => return Err(self.unexpected("a statement", &[&STATEMENTS[..], &["def", "output"]].concat())),
         };
         let keyword = self.advance();
         read(self, keyword.span)
@@ -84,36 +96,59 @@ impl Parser<'_> {
     fn constant(&mut self, origin: Origin) -> Located<()> {
         let name = self.name()?;
         let stated = if self.eat(":") { Some(self.choice(&TYPES)?) } else { None };
-        let (stated, form) = stated.unzip();
-        let (ty, value) = match stated {
-            Some(ty) if origin == Origin::Parameter && self.peek().text != "=" => (ty, None),
+        let is_name = self.ahead().get(1).is_some_and(|token| token.class == Class::Quoted)
+            && self.ahead()[2].text != "..";
+        let given = self.data.and_then(|data| data.get(name.text)).filter(|_| origin == Origin::Parameter);
+        let (mut given, mut value) = (given.map(Cow::Borrowed), None);
+        match stated {
+            Some(_) if origin == Origin::Parameter && self.peek().text != "=" => {}
+            Some((_, Form::Sheet)) if self.eat("=") => given = given.or(Some(Cow::Owned(self.written()?))),
             _ if self.eat("=") => {
-                let value = self.expression()?;
-                let value = if stated == Some(Type::Table) { value.into_row()? } else { value };
-                if value.varies && origin == Origin::Let {
-                    return Err(value
-                        .span
-                        .flaw("a constant cannot depend on a variable; name this with `def`"));
-                }
-                (value.expect_fixed(stated.unwrap_or(value.ty), "a constant")?, Some(value))
+                let read = |parser: &mut Self| parser.default(&origin, stated);
+                value = Some(if given.is_some() { self.without_data(read) } else { read(self) }?);
             }
             None if origin == Origin::Parameter => {
                 return Err(self.unexpected("`=` and a default, or `:` and a type", &[]));
             }
             _ => return Err(self.unexpected("`=`", &[])),
+        }
+        let (ty, form) = match (stated, &value) {
+            (Some(stated), _) => stated,
+            (_, Some(value)) if value.is_ragged() => (value.ty, Form::Ragged),
+            (_, Some(value)) if is_name && value.ty == Type::Integer => (value.ty, Form::Name),
+            (_, value) => (value.as_ref().map_or(Type::Integer, |value| value.ty), Form::Plain),
         };
         if ty == Type::Tuple {
             return Err(name.span.flaw("a constant cannot be a tuple; use a table, as in `[1, 2]`"));
         }
+        let unit = value.as_ref().map(|value| value.unit.clone()).unwrap_or_default();
+        let mut constant = Constant { form, unit, value, ..Constant::new(name.text, name.span, origin, ty) };
+        match given {
+            Some(datum) => self.give(&mut constant, datum)?,
+            None if constant.value.is_none() && self.data.is_some() => {
+                let error =
+                    Error::input(format!("`{}` has no default; give it a value, or a data file", name.text));
+                return Err(Flaw::from(error.with_hint(Hint::Define(constant.name))).or_at(name.span));
+            }
+            None => {}
+        }
         self.declare(name, Meaning::Constant(self.tree.constants.len()))?;
-        let form = form.unwrap_or(if value.as_ref().is_some_and(Expr::is_ragged) {
-            Form::Ragged
-        } else {
-            Form::Plain
-        });
-        let (span, name) = (name.span, name.text.to_owned());
-        self.tree.constants.push(Constant { name, span, origin, ty, form, value });
+        self.tree.constants.push(constant);
         Ok(())
+    }
+
+    /// The value of a `let`, or the default of a parameter.
+    fn default(&mut self, origin: &Origin, stated: Option<(Type, Form)>) -> Located<Expr> {
+        let value = self.expression()?;
+        let value = if matches!(stated, Some((Type::Table, _))) { value.into_row()? } else { value };
+        if value.varies && *origin == Origin::Let {
+            return Err(value.span.flaw("a constant cannot depend on a variable; name this with `def`"));
+        }
+        match stated {
+            Some((ty, Form::Whole)) => value.expect(ty),
+            _ => value.expect_type(stated.map_or(value.ty, |(ty, _)| ty)),
+        }?;
+        value.require_fixed("a constant").map(|()| value)
     }
 
     fn requirement(&mut self) -> Located<()> {
@@ -121,43 +156,30 @@ impl Parser<'_> {
         let ty = condition.expect_fixed(Type::Boolean, "a requirement")?;
         let message = match (self.eat("else"), self.peek().class) {
             (false, _) => "the parameters do not meet this requirement",
-            (true, Class::Quoted) => self.advance().text.trim_matches('"'),
+            (true, Class::Quoted) => self.advance().name(),
             (true, _) => return Err(self.unexpected("a message in quotes", &[])),
         };
         let (span, origin) = (condition.span, Origin::Requirement(message.to_owned()));
-        self.tree.constants.push(Constant {
-            name: String::new(),
-            span,
-            origin,
-            ty,
-            form: Form::Plain,
-            value: Some(condition),
-        });
+        self.tree.constants.push(Constant { value: Some(condition), ..Constant::new("", span, origin, ty) });
         Ok(())
     }
 
     fn rule(&mut self) -> Located<()> {
-        if self.ahead().get(1).is_none_or(|token| token.text != ":") {
+        if self.ahead().get(1).is_none_or(|token| !matches!(token.text, ":" | "weight")) {
             return Err(self.peek().span.flaw("a constraint needs a name, as in `constraint row: ...`"));
         }
         let name = self.name()?;
         if [Label::PIN, Label::BLOCKED, Label::EXCLUDED].contains(&name.text) {
             return Err(name.span.flaw(format!("the constraint name `{}` is reserved", name.text)));
         }
+        if self.eat("weight") {
+            return self.soft(name);
+        }
         self.expect(":")?;
         let condition = self.expression()?;
         condition.expect(Type::Boolean)?;
         self.tree.rules.push(Rule { name: name.text.to_owned(), is_definition: false, condition });
         Ok(())
-    }
-
-    fn goal(&mut self, maximize: bool, keyword: Span) -> Located<()> {
-        let value = self.expression()?;
-        value.expect(Type::Integer)?;
-        match self.tree.goal.replace(Goal { maximize, value }) {
-            Some(_) => Err(keyword.flaw("a model has at most one objective")),
-            None => Ok(()),
-        }
     }
 
     fn without_helpers(
@@ -191,7 +213,9 @@ impl Parser<'_> {
     }
 
     fn drawing(&mut self, span: Span) -> Located<()> {
-        self.expect("(")?;
+        if !self.eat("(") {
+            return self.chart(span);
+        }
         let (mut layers, marks) = self.bound(")", Self::marks)?;
         let is_plain = |binder: &Binder| binder.names.len() == 1 && binder.filters.is_empty();
         let (Some(column), Some(row)) = (layers.pop().filter(is_plain), layers.pop().filter(is_plain)) else {
@@ -201,8 +225,8 @@ impl Parser<'_> {
             return Err(column.set.span.flaw("the columns of a drawing cannot depend on its row"));
         }
         match self.tree.drawing.replace(Drawing { span, layers, row, column, marks }) {
-            Some(_) => Err(span.flaw("a model has at most one drawing")),
-            None => Ok(()),
+            None if self.tree.chart.is_none() => Ok(()),
+            _ => Err(span.flaw("a model has at most one drawing")),
         }
     }
 
@@ -217,7 +241,7 @@ impl Parser<'_> {
             }
             self.expect(if ty == Type::Boolean { "if" } else { "=" })?;
             let expr = self.expression()?;
-            expr.expect(ty)?;
+            if ink == Ink::Region { expr.expect_type(ty) } else { expr.expect(ty) }?;
             marks.push((ink, expr));
         }
         Ok(marks)
@@ -236,7 +260,7 @@ fn fact(expr: Expr) -> Located<Fact> {
     match subject.node {
         Node::Variable(_, ref indices) => {
             for index in indices {
-                index.expect_fixed(Type::Integer, "an index in a symmetry")?;
+                index.require_fixed("an index in a symmetry")?;
             }
             Ok(Fact { subject, negated, value })
         }

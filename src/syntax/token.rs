@@ -1,6 +1,6 @@
 //! Source text to tokens.
 
-use super::{Located, Span};
+use super::{Decimal, Located, Span};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Token<'s> {
@@ -14,7 +14,7 @@ pub(super) enum Class {
     Name,
     Keyword,
     Number,
-    /// A message, with its quotes.
+    /// A message or a name, with its quotes.
     Quoted,
     Symbol,
     End,
@@ -37,7 +37,7 @@ const SYMBOLS: [&str; 21] = [
 ];
 
 /// What other languages write, and what this one does.
-const FOREIGN: [(&str, &str); 13] = [
+const FOREIGN: [(&str, &str); 15] = [
     ("<->", "write `iff`"),
     ("<=>", "write `iff`"),
     ("=>", "write `implies`"),
@@ -51,7 +51,28 @@ const FOREIGN: [(&str, &str); 13] = [
     ("/", "write `div`"),
     ("%", "write `mod`, or `#` before a comment"),
     ("!", "write `not`"),
+    ("'", "a name stands in double quotes"),
+    (".", "a decimal is written `0.5`, and a column `t[r, \"header\"]`"),
 ];
+
+impl<'s> Token<'s> {
+    /// Without its quotes.
+    pub fn name(self) -> &'s str {
+        self.text.trim_matches('"')
+    }
+
+    pub fn number(self, sign: &str) -> Located<Decimal> {
+        let digits = self.text.replace('_', "");
+        if !digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b'.') {
+            return Err(self.span.flaw(format!("`{}` is not a number; a product needs its `*`", self.text)));
+        }
+        format!("{sign}{digits}").parse().map_err(|_| self.span.flaw("this number overflows 64 bits"))
+    }
+
+    pub fn starts_statement(self) -> bool {
+        STATEMENTS.contains(&self.text)
+    }
+}
 
 /// All the tokens of `text`, the last of them [`Class::End`].
 pub(super) fn tokenize(text: &str) -> Located<Vec<Token<'_>>> {
@@ -76,11 +97,17 @@ fn skip_blanks(mut text: &str) -> &str {
     text.trim_start()
 }
 
+fn first_word(text: &str) -> &str {
+    text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default()
+}
+
 fn first_token(rest: &str, start: usize) -> Located<(Class, usize)> {
     let span = |length: usize| Span { start, end: start + length };
-    let word = rest.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
-    if word.starts_with(|c: char| c.is_ascii_digit()) {
-        return Ok((Class::Number, word.len()));
+    let is_number = |text: &&str| text.starts_with(|c: char| c.is_ascii_digit());
+    let word = first_word(rest);
+    if is_number(&word) {
+        let fraction = rest[word.len()..].strip_prefix('.').filter(is_number);
+        return Ok((Class::Number, word.len() + fraction.map_or(0, |digits| 1 + first_word(digits).len())));
     }
     if !word.is_empty() {
         let is_keyword = STATEMENTS.contains(&word) || FOLDS.contains(&word) || OPERATORS.contains(&word);

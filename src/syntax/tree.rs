@@ -1,10 +1,11 @@
 //! The syntax tree, with names resolved and types checked.
 
 pub(crate) use crate::model::Comparison;
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Span;
+use super::{Datum, Sort, Span, Unit};
 
 /// A whole model.
 #[derive(Debug, Default)]
@@ -13,9 +14,13 @@ pub(crate) struct Tree {
     pub constants: Vec<Constant>,
     pub variables: Vec<Variable>,
     pub rules: Vec<Rule>,
-    pub goal: Option<Goal>,
+    pub softs: Vec<Soft>,
+    /// The first matters most. The cost of the soft constraints is in one of them.
+    pub goals: Vec<Goal>,
     pub symmetries: Vec<Symmetry>,
     pub drawing: Option<Drawing>,
+    pub chart: Option<(ChartKind, Listing)>,
+    pub output: Option<Listing>,
 }
 
 #[derive(Debug)]
@@ -25,14 +30,20 @@ pub(crate) struct Constant {
     pub origin: Origin,
     pub ty: Type,
     pub form: Form,
-    /// Only a parameter can be without one.
+    pub unit: Unit,
+    /// How it is worked out, unless there is data for it.
     pub value: Option<Expr>,
+    /// Its data, where that is not just what was given: names are replaced by their positions.
+    pub(super) given: Option<Datum>,
 }
 
-/// How a table is laid out in the data.
+/// What the data for a parameter looks like, beyond its type.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Form {
     Plain,
+    /// A number that is not a decimal.
+    Whole,
+    Name,
     /// Its rows may differ in length.
     Ragged,
     /// A puzzle's marks, one for each square.
@@ -47,6 +58,10 @@ pub(crate) enum Origin {
     Let,
     /// A nameless condition on the parameters, with what to say if it fails.
     Requirement(String),
+    /// A column of the parameter that it is named after.
+    Column,
+    /// For each of some names its position among others, or else minus their number, minus its own position.
+    Renaming,
 }
 
 #[derive(Debug)]
@@ -60,6 +75,7 @@ pub(crate) struct Variable {
     pub binders: Vec<Binder>,
     /// Its values, unless it is Boolean. They may depend on the binders.
     pub range: Option<Expr>,
+    pub unit: Unit,
 }
 
 /// A `def`. Its parameters are the first slots of its body, which sees no others.
@@ -87,6 +103,15 @@ pub(crate) struct Rule {
     pub name: String,
     pub is_definition: bool,
     pub condition: Expr,
+}
+
+/// A constraint with a weight: each choice of the binders that breaks the condition costs that much.
+#[derive(Debug)]
+pub(crate) struct Soft {
+    pub name: String,
+    pub binders: Vec<Binder>,
+    pub condition: Expr,
+    pub weight: Expr,
 }
 
 #[derive(Debug)]
@@ -122,6 +147,30 @@ pub(crate) struct Drawing {
     pub marks: Vec<(Ink, Expr)>,
 }
 
+/// A row for each choice of the binders.
+#[derive(Debug)]
+pub(crate) struct Listing {
+    pub binders: Vec<Binder>,
+    pub columns: Vec<Column>,
+    /// What the rows are sorted by.
+    pub order: Vec<Expr>,
+}
+
+/// With binders, it is a column for each choice of them, under that choice.
+#[derive(Debug)]
+pub(crate) struct Column {
+    pub header: String,
+    pub binders: Vec<Binder>,
+    pub value: Expr,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum ChartKind {
+    Gantt,
+    Route,
+    Grid,
+}
+
 /// What a drawing can put on a square.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Ink {
@@ -148,6 +197,7 @@ pub(crate) struct Expr {
     pub node: Node,
     pub span: Span,
     pub ty: Type,
+    pub unit: Unit,
     /// It mentions a variable, or a global constraint.
     pub varies: bool,
     /// The last standing among the variables that it mentions.
@@ -178,6 +228,8 @@ pub(crate) enum Node {
     /// Combines the items, under every choice of the binders. Chains such as `a + b + c` and
     /// `a or b` are folds without binders.
     Fold(Fold, Vec<Binder>, Vec<Expr>),
+    /// The sum, the least or the greatest of all that a table, an array or a set holds.
+    Whole(Fold, Box<Expr>),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -185,6 +237,7 @@ pub(crate) enum Unary {
     Negate,
     Not,
     Abs,
+    Floor,
     Size,
     Rows,
     Columns,
@@ -192,6 +245,7 @@ pub(crate) enum Unary {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Binary {
+    /// The left side may be a table, if the right is 1.
     Times,
     Div,
     Mod,
@@ -217,12 +271,16 @@ pub(crate) enum Fold {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Global {
     AllDifferent,
-    Circuit,
+    BinPacking,
+    Cardinality,
+    Circuit { may_skip: bool },
     Cumulative,
     Disjunctive,
     Inverse,
     Lex { is_strict: bool },
+    Rectangles,
     Regular,
+    Routes,
     Table,
 }
 
@@ -238,7 +296,41 @@ pub(crate) struct Binder {
     pub filters: Vec<Expr>,
 }
 
+impl Tree {
+    /// Those that are part of no other, but for the symmetries'.
+    pub fn expressions(&self) -> impl Iterator<Item = &Expr> {
+        let (mut exprs, mut binders): (Vec<&Expr>, Vec<&Binder>) = Default::default();
+        exprs.extend(self.constants.iter().flat_map(|constant| &constant.value));
+        exprs.extend(
+            self.variables.iter().flat_map(|variable| variable.indices.iter().chain(&variable.range)),
+        );
+        exprs.extend(
+            self.rules.iter().map(|rule| &rule.condition).chain(self.goals.iter().map(|goal| &goal.value)),
+        );
+        if let Some(drawing) = &self.drawing {
+            binders.extend(drawing.layers.iter().chain([&drawing.row, &drawing.column]));
+            exprs.extend(drawing.marks.iter().map(|(_, mark)| mark));
+        }
+        for Listing { binders: rows, columns, order } in self.listings() {
+            binders.extend(columns.iter().flat_map(|column| &column.binders).chain(rows));
+            exprs.extend(columns.iter().map(|column| &column.value).chain(order));
+        }
+        exprs
+            .into_iter()
+            .chain(binders.into_iter().flat_map(|binder| binder.filters.iter().chain([&*binder.set])))
+    }
+
+    pub fn listings(&self) -> impl Iterator<Item = &Listing> {
+        self.chart.iter().map(|(_, listing)| listing).chain(&self.output)
+    }
+}
+
 impl Binder {
+    /// The names that each of its indices stands for.
+    pub fn sorts(&self) -> impl Iterator<Item = Sort> {
+        (0..self.slots.len()).map(|part| self.set.unit.axis(part))
+    }
+
     /// Its own bits of [`Expr::slots`].
     pub fn mask(&self) -> u64 {
         self.slots.clone().map(|slot| 1 << slot).sum()
@@ -246,9 +338,19 @@ impl Binder {
 }
 
 impl Constant {
+    pub(super) fn new(name: &str, span: Span, origin: Origin, ty: Type) -> Self {
+        let (name, form, unit) = (name.to_owned(), Form::Plain, Unit::default());
+        Self { name, span, origin, ty, form, unit, value: None, given: None }
+    }
+
+    /// Its value as numbers, if that comes from `data` or was written as data is.
+    pub fn datum<'d>(&'d self, data: &'d BTreeMap<String, Datum>) -> Option<&'d Datum> {
+        self.given.as_ref().or_else(|| data.get(&self.name).filter(|_| self.origin == Origin::Parameter))
+    }
+
     /// Whether a word in its data is a name, rather than a label or a mistake.
     pub fn takes_names(&self) -> bool {
-        self.ty == Type::Set || self.form == Form::Sheet
+        self.ty == Type::Set || matches!(self.form, Form::Name | Form::Sheet)
     }
 }
 

@@ -2,7 +2,11 @@
 
 use itertools::Itertools;
 
-use super::{Binary, Binder, Expr, Flaw, Fold, Located, NESTING, Node, Span, Standing, Type, Unary};
+use super::decimal::PLACES;
+use super::{
+    Binary, Binder, Decimal, Expr, Flaw, Fold, Located, NESTING, Names, Node, Span, Standing, Type, Unary,
+    Unit,
+};
 
 impl Expr {
     /// A node whose type its parts do not tell: a literal or a name.
@@ -26,7 +30,15 @@ impl Expr {
         if depth > NESTING {
             return Err(too_deep(span));
         }
-        Ok(Self { node, span, ty, varies, standing, slots, depth })
+        Ok(Self { node, span, ty, unit: Unit::default(), varies, standing, slots, depth })
+    }
+
+    pub(super) fn integer(value: i64, span: Span) -> Self {
+        Self::typed(Node::Literal(value), Type::Integer, span).expect("it does not nest")
+    }
+
+    pub(super) fn with(self, unit: Unit) -> Self {
+        Self { unit, ..self }
     }
 
     pub(super) fn variable(node: Node, standing: Standing, ty: Type, span: Span) -> Located<Self> {
@@ -38,7 +50,7 @@ impl Expr {
     pub(super) fn into_row(self) -> Located<Self> {
         let (Node::Entry(_, indices) | Node::Variable(_, indices)) = &self.node else { return Ok(self) };
         for index in indices {
-            index.expect_fixed(Type::Integer, "the index of a whole row")?;
+            index.require_fixed("the index of a whole row")?;
         }
         Ok(Self { ty: Type::Table, ..self })
     }
@@ -48,50 +60,64 @@ impl Expr {
         let operand = if is_measure { operand.into_row()? } else { operand };
         let (takes, gives) = match operator {
             Unary::Not => (Type::Boolean, Type::Boolean),
-            Unary::Negate | Unary::Abs => (Type::Integer, Type::Integer),
+            Unary::Negate | Unary::Abs | Unary::Floor => (Type::Integer, Type::Integer),
             Unary::Size if operand.ty != Type::Table => (Type::Set, Type::Integer),
             Unary::Size | Unary::Rows | Unary::Columns => (Type::Table, Type::Integer),
         };
-        if is_measure { operand.expect_fixed(takes, "a size") } else { operand.expect(takes) }?;
-        Self::typed(Node::Unary(operator, operand.into()), gives, span)
+        match takes {
+            Type::Integer => operand.expect_number(),
+            _ if is_measure => operand.expect_fixed(takes, "a size"),
+            _ => operand.expect(takes),
+        }?;
+        let places = if matches!(operator, Unary::Negate | Unary::Abs) { operand.unit.places } else { 0 };
+        Ok(Self::typed(Node::Unary(operator, operand.into()), gives, span)?.with(Unit::decimal(places)))
     }
 
+    /// The sides of a range, and a member and its set, have one unit.
     pub(super) fn binary(operator: Binary, left: Self, right: Self) -> Located<Self> {
         let span = left.span.to(right.span);
+        let mut unit = Unit::default();
         let ty = match operator {
-            Binary::Times | Binary::Div | Binary::Mod => {
-                left.expect(Type::Integer).and(right.expect(Type::Integer))?
+            Binary::Times => {
+                unit.places = left.unit.places + right.unit.places;
+                if unit.places > PLACES {
+                    return Err(span.excess(format!(
+                        "this has more decimal places than the limit of {PLACES}; round the data"
+                    )));
+                }
+                left.expect_number().and(right.expect_number())?
             }
+            Binary::Div | Binary::Mod => left.expect(Type::Integer).and(right.expect(Type::Integer))?,
             Binary::Range => {
                 left.expect_fixed(Type::Integer, "a range")?;
                 right.expect_fixed(Type::Integer, "a range")?;
+                unit.axes.push(left.unit.names.clone());
                 Type::Set
             }
             Binary::In => {
-                left.components().iter().try_for_each(|part| part.expect(Type::Integer).map(drop))?;
-                right.expect(Type::Set)?;
+                left.components().iter().try_for_each(|part| part.expect_type(Type::Integer).map(drop))?;
                 Type::Boolean
             }
             Binary::Iff => left.expect(Type::Boolean).and(right.expect(Type::Boolean))?,
         };
-        Self::typed(Node::Binary(operator, left.into(), right.into()), ty, span)
+        Ok(Self::typed(Node::Binary(operator, left.into(), right.into()), ty, span)?.with(unit))
     }
 
-    pub(super) fn conditional(parts: [Self; 3], span: Span) -> Located<Self> {
-        let [condition, then, otherwise] = &parts;
+    /// The type of an `if` with these parts.
+    pub(super) fn choice_type([condition, then, otherwise]: [&Self; 3]) -> Located<Type> {
         match then.ty {
             Type::Set | Type::Table => condition.expect_fixed(Type::Boolean, "a choice of set or table"),
             _ => condition.expect(Type::Boolean),
         }?;
-        let ty = match (then.ty, otherwise.ty) {
-            (Type::Tuple, _) => return Err(then.span.flaw("`if` cannot choose between tuples")),
-            (Type::Boolean, Type::Integer) => Type::Integer,
-            (ty, _) => otherwise.expect(ty)?,
-        };
-        Self::typed(Node::If(parts.into()), ty, span)
+        match (then.ty, otherwise.ty) {
+            (Type::Tuple, _) => Err(then.span.flaw("`if` cannot choose between tuples")),
+            (Type::Boolean, Type::Integer) => Ok(Type::Integer),
+            (ty, _) => otherwise.expect_type(ty),
+        }
     }
 
-    pub(super) fn fold(fold: Fold, binders: Vec<Binder>, items: Vec<Self>, span: Span) -> Located<Self> {
+    /// The items have one unit, unless they are added.
+    pub(super) fn fold(fold: Fold, binders: Vec<Binder>, mut items: Vec<Self>, span: Span) -> Located<Self> {
         let (takes, gives) = match fold {
             Fold::All | Fold::Any => (Type::Boolean, Type::Boolean),
             Fold::Sum | Fold::Min | Fold::Max => (Type::Integer, Type::Integer),
@@ -103,14 +129,53 @@ impl Expr {
             }
             Fold::List => (Type::Integer, Type::Table),
         };
-        if fold == Fold::Set {
-            for part in items.iter().flat_map(Self::components) {
-                part.expect_fixed(takes, "a set")?;
+        for item in &items {
+            match fold {
+                Fold::Set => item
+                    .components()
+                    .iter()
+                    .try_for_each(|part| part.expect_type(takes).and(part.require_fixed("a set")))?,
+                Fold::Sum | Fold::Min | Fold::Max => drop(item.expect_number()?),
+                _ => drop(item.expect_type(takes)?),
             }
-        } else {
-            items.iter().try_for_each(|item| item.expect(takes).map(drop))?;
         }
-        Self::typed(Node::Fold(fold, binders, items), gives, span)
+        let first = items.first().map(|item| item.unit.clone()).unwrap_or_default();
+        let unit = match (fold, &binders[..]) {
+            (Fold::Sum, _) => {
+                // A name plus a number is a later name.
+                let name = items.iter().filter_map(|item| item.unit.names.clone()).exactly_one().ok();
+                items = Self::scaled_alike(items)?;
+                let places = items.first().map_or(0, |item| item.unit.places);
+                Unit { places, ..Unit::of(name.filter(|_| binders.is_empty() && places == 0)) }
+            }
+            (Fold::Set | Fold::Union, _) if items.is_empty() => Unit::over(vec![Names::none()]),
+            (Fold::Set, _) => {
+                Unit::over(items[0].components().iter().map(|part| part.unit.names.clone()).collect())
+            }
+            (Fold::List, binders) => {
+                let own = binders.iter().flat_map(Binder::sorts).exactly_one().ok().flatten();
+                let mut axes = [vec![own], first.axes].concat();
+                axes.truncate(axes.iter().rposition(Option::is_some).map_or(0, |last| last + 1));
+                Unit { axes, ..first }
+            }
+            (Fold::Min | Fold::Max | Fold::Union, _) => first,
+            _ => Unit::default(),
+        };
+        Ok(Self::typed(Node::Fold(fold, binders, items), gives, span)?.with(unit))
+    }
+
+    /// The `sum`, `min` or `max` of all that `whole` holds.
+    pub(super) fn whole(fold: Fold, whole: Self, span: Span) -> Located<Self> {
+        let unit = match whole.ty {
+            Type::Set if fold == Fold::Sum => {
+                return Err(whole.span.flaw("to add the members of a set, write `sum(i in S) i`"));
+            }
+            Type::Set => Unit::of(whole.unit.axis(0)),
+            _ => Unit { places: whole.unit.places, ..Unit::of(whole.unit.names.clone()) },
+        };
+        let whole = Self::typed(Node::Whole(fold, whole.into()), Type::Integer, span)?.with(unit);
+        whole.refuse_words()?;
+        Ok(if fold == Fold::Sum { Self { unit: Unit::decimal(whole.unit.places), ..whole } } else { whole })
     }
 
     /// The items of a table that is written out.
@@ -141,7 +206,42 @@ impl Expr {
         false
     }
 
+    /// An integer is whole, and no word.
     pub(super) fn expect(&self, wanted: Type) -> Located<Type> {
+        if wanted != Type::Integer {
+            return self.expect_type(wanted);
+        }
+        if self.expect_number().is_ok() && self.unit.places > 0 {
+            return Err(self
+                .span
+                .flaw("expected an integer, found a decimal; write `floor(x)`, `ceil(x)` or `round(x)`"));
+        }
+        self.expect_number()
+    }
+
+    pub(super) fn expect_number(&self) -> Located<Type> {
+        self.expect_type(Type::Integer).and(self.refuse_words()).map(|()| Type::Integer)
+    }
+
+    /// Whether it holds names that have no order, and so cannot count as their positions.
+    pub(super) fn is_word(&self) -> bool {
+        self.unit.names.as_ref().is_some_and(|names| !names.is_ordered)
+    }
+
+    pub(super) fn refuse_words(&self) -> Located<()> {
+        let Some(names) = self.unit.names.as_ref().filter(|_| self.is_word()) else { return Ok(()) };
+        Err(self.span.flaw(
+            match names.iter().find(|name| name.parse::<Decimal>().is_err()).or(names.name(1)) {
+                Some("") => "expected a number, but this has an empty cell; fill it in".to_owned(),
+                word => format!(
+                    "expected a number, found a name such as `{}`",
+                    word.unwrap_or_default().escape_debug()
+                ),
+            },
+        ))
+    }
+
+    pub(super) fn expect_type(&self, wanted: Type) -> Located<Type> {
         if self.ty == wanted || (self.ty, wanted) == (Type::Boolean, Type::Integer) {
             return Ok(wanted);
         }
@@ -150,9 +250,12 @@ impl Expr {
 
     /// Like [`Self::expect`], for `what` must be known before solving.
     pub(super) fn expect_fixed(&self, wanted: Type, what: &str) -> Located<Type> {
-        self.expect(wanted)?;
+        self.expect(wanted).and(self.require_fixed(what)).map(|()| wanted)
+    }
+
+    pub(super) fn require_fixed(&self, what: &str) -> Located<()> {
         if !self.varies {
-            return Ok(wanted);
+            return Ok(());
         }
         let is_global = matches!(self.innermost(|part| part.varies).node, Node::Global(..));
         let cause = if is_global { "a global constraint" } else { "a variable" };
@@ -179,7 +282,7 @@ impl Node {
             | Self::Tuple(parts)
             | Self::Call(_, parts)
             | Self::Global(_, parts) => parts.iter().collect(),
-            Self::Unary(_, operand) => vec![operand],
+            Self::Unary(_, operand) | Self::Whole(_, operand) => vec![operand],
             Self::Binary(_, left, right) | Self::Compare(_, left, right) => vec![left, right],
             Self::If(parts) => parts.iter().collect(),
             Self::Fold(_, binders, items) => {

@@ -1,8 +1,10 @@
 //! Reads the declarations of variables.
 
+use itertools::Itertools;
+
 use super::parser::{Meaning, Parser};
 use super::token::Token;
-use super::{Binary, Binder, Expr, Fold, Located, Node, Rule, Span, Standing, Type, Variable};
+use super::{Binary, Binder, Expr, Fold, Located, Node, Rule, Span, Standing, Type, Unit, Variable};
 
 /// What follows a variable's indices.
 enum Values {
@@ -46,8 +48,10 @@ impl<'s> Parser<'s> {
             }
         };
         self.declare(name, Meaning::Variable(self.tree.variables.len()))?;
+        let axes = indices.iter().flat_map(|set| set.unit.axes.iter().cloned()).collect();
+        let unit = Unit { axes, ..Unit::of(range.as_ref().and_then(|range| range.unit.axis(0))) };
         let (span, name) = (name.span, name.text.to_owned());
-        self.tree.variables.push(Variable { name, span, standing, indices, binders, range });
+        self.tree.variables.push(Variable { name, span, standing, indices, binders, range, unit });
         Ok(())
     }
 
@@ -91,6 +95,5 @@ impl<'s> Parser<'s> {
 }
 
 fn indices_of(binders: &[Binder], span: Span) -> Located<Vec<Expr>> {
-    let slots = binders.iter().flat_map(|binder| binder.slots.clone());
-    slots.map(|slot| Expr::typed(Node::Slot(slot), Type::Integer, span)).collect()
+    binders.iter().map(|binder| binder.indices(span)).flatten_ok().collect()
 }

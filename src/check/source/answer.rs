@@ -28,13 +28,18 @@ impl Assigned {
         Some(self.values[position(&self.factors, tuple)?])
     }
 
-    /// The last index and the value of each element whose other indices are `prefix`.
-    pub fn row(&self, prefix: &[i64]) -> Option<Vec<(i64, i64)>> {
+    /// The other indices and the value of each element whose first indices are `prefix`.
+    pub fn under(&self, prefix: &[i64]) -> impl Iterator<Item = (&[i64], i64)> {
         let indices = (0..).map(|position| self.array.indices.tuple(position));
         let by_index =
             || self.array.values.iter().zip(indices).map(|(&value, tuple)| (tuple, value)).collect();
-        let row = self.sorted.get_or_init(by_index).range(prefix.to_vec()..);
-        row.map_while(|(tuple, &value)| Some((tuple.strip_prefix(prefix)?, value)))
+        let rest = self.sorted.get_or_init(by_index).range(prefix.to_vec()..);
+        rest.map_while(move |(tuple, &value)| Some((tuple.strip_prefix(prefix)?, value)))
+    }
+
+    /// The last index and the value of each element whose other indices are `prefix`.
+    pub fn row(&self, prefix: &[i64]) -> Option<Vec<(i64, i64)>> {
+        self.under(prefix)
             .map(|(rest, value)| if let [last] = *rest { Some((last, value)) } else { None })
             .collect()
     }
@@ -110,14 +115,22 @@ impl Interpreter<'_> {
                             (values[position], is_set[position]) = (value, true);
                             continue;
                         }
-                        (None, (least, greatest)) if !(least..=greatest).contains(&value) => {
+                        (None, (least, greatest))
+                            if variable.unit.names.is_none() && !(least..=greatest).contains(&value) =>
+                        {
                             format!("is {value}, outside {least}..{greatest}")
                         }
-                        (None, _) => format!("is {value}, which is not among its values"),
+                        (None, _) => {
+                            format!("is {}, which is not among its values", variable.unit.datum(value))
+                        }
                     }
                 }
             };
-            let index = if tuple.is_empty() { String::new() } else { format!("{tuple:?}") };
+            let index = if tuple.is_empty() {
+                String::new()
+            } else {
+                format!("[{}]", variable.unit.indices(&tuple).iter().format(", "))
+            };
             return Err(Error::solver(format!("`{name}{index}` {fault}")).into());
         }
         let domain = if variable.range.is_some() { Domain::Integer { min, max } } else { Domain::Boolean };

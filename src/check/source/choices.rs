@@ -9,7 +9,9 @@ use std::rc::Rc;
 
 use super::evaluate::Interpreter;
 use super::value::Members;
-use crate::syntax::{Binary, Binder, Comparison, Expr, Fold, Located, Node, SLOTS, Span, Unary};
+use crate::syntax::{
+    Binary, Binder, Comparison, Datum, Expr, Fold, Located, Node, SLOTS, Span, Unary, spelled,
+};
 
 /// Far more than any model that can be grounded takes. An export may have been edited.
 const STEPS: u64 = 2_000_000_000;
@@ -58,6 +60,12 @@ impl<'a> Interpreter<'a> {
         Ok(true)
     }
 
+    /// What the indices of `binders` stand for at present.
+    pub fn choice(&self, binders: &[Binder]) -> Vec<Datum> {
+        let indices = binders.iter().flat_map(|binder| binder.sorts().zip(binder.slots.clone()));
+        indices.map(|(sort, slot)| spelled(&sort, self.slots[slot])).collect()
+    }
+
     pub fn take_steps(&mut self, steps: usize, span: Span) -> Located<()> {
         self.steps = self.steps.saturating_add(steps as u64);
         if self.steps > STEPS {
@@ -91,7 +99,10 @@ impl<'a> Interpreter<'a> {
             }
             let mut gap_at = |index| {
                 self.slots[binder.slots.start] = index;
-                Some(i128::from(self.number(left).ok()?) - i128::from(self.number(right).ok()?))
+                Some(
+                    i128::from(self.partial_number(left).ok()??)
+                        - i128::from(self.partial_number(right).ok()??),
+                )
             };
             let (Some(gap), Some(next_gap)) = (gap_at(first), gap_at(first + 1)) else { continue };
             let signs: &[i128] = match comparison {
@@ -161,7 +172,10 @@ impl<'a> Interpreter<'a> {
     }
 
     fn total(&mut self, summands: &[(i128, &Expr)]) -> Option<i128> {
-        summands.iter().map(|&(sign, summand)| Some(sign * i128::from(self.number(summand).ok()?))).sum()
+        summands
+            .iter()
+            .map(|&(sign, summand)| Some(sign * i128::from(self.partial_number(summand).ok()??)))
+            .sum()
     }
 }
 

@@ -71,8 +71,8 @@ impl Interpreter<'_> {
     }
 
     fn title(&self, layers: &[Binder]) -> Option<String> {
-        let indices = layers.iter().flat_map(|layer| layer.names.iter().zip(layer.slots.clone()));
-        let title = indices.map(|(name, slot)| format!("{name} {}", self.slots[slot])).join(", ");
+        let indices = layers.iter().flat_map(|layer| &layer.names).zip(self.choice(layers));
+        let title = indices.map(|(name, value)| format!("{name} {value}")).join(", ");
         (!title.is_empty()).then_some(title)
     }
 

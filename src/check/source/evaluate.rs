@@ -13,12 +13,12 @@ use super::choices::Catalogues;
 use super::value::{Members, Table, Value};
 use crate::check::comparison::compare;
 use crate::syntax::{
-    Binary, Binder, Datum, Expr, Flaw, Fold, Function, Located, Node, SLOTS, Tree, Type, Unary,
+    Binary, Binder, Datum, Decimal, Expr, Flaw, Fold, Function, Located, Node, SLOTS, Tree, Type, Unary,
 };
 
 pub(super) struct Interpreter<'a> {
     pub tree: &'a Tree,
-    constants: Vec<Value>,
+    pub constants: Vec<Value>,
     pub variables: Vec<Option<Assigned>>,
     pub slots: [i64; SLOTS],
     pub catalogues: Catalogues,
@@ -28,7 +28,7 @@ pub(super) struct Interpreter<'a> {
     /// A bit for each parameter of the current function whose argument varies.
     varying: u64,
     /// The flaw that is unwinding is an undefined integer.
-    is_undefined: bool,
+    pub is_undefined: bool,
 }
 
 impl<'a> Interpreter<'a> {
@@ -45,7 +45,7 @@ impl<'a> Interpreter<'a> {
             is_undefined: false,
         };
         for constant in &tree.constants {
-            let value = match (data.get(&constant.name), &constant.value) {
+            let value = match (constant.datum(data), &constant.value) {
                 (Some(datum), _) => Value::given(datum, constant.ty),
                 (None, Some(default)) => interpreter.value(default)?,
                 (None, None) => return Err(constant.span.flaw("this parameter has no value")),
@@ -59,7 +59,7 @@ impl<'a> Interpreter<'a> {
         Ok(self.number(condition)? != 0)
     }
 
-    /// The value of an integer, or of a condition as 0 or 1.
+    /// The value of an integer, of a condition as 0 or 1, or of a decimal without its point.
     pub fn number(&mut self, expr: &Expr) -> Located<i64> {
         match self.strict_number(expr) {
             Err(_) if expr.ty == Type::Boolean && std::mem::take(&mut self.is_undefined) => Ok(0),
@@ -77,6 +77,11 @@ impl<'a> Interpreter<'a> {
 
     fn strict_number(&mut self, expr: &Expr) -> Located<i64> {
         let result = match &expr.node {
+            _ if expr.unit.places > 0 => self.amount(expr)?.scaled(expr.unit.places).try_into().ok(),
+            Node::Whole(..) => self.worked_out(expr)?.and_then(Decimal::to_integer),
+            Node::Compare(comparison, left, right) if left.unit.places.max(right.unit.places) > 0 => {
+                Some(compare(self.amount(left)?, *comparison, self.amount(right)?).into())
+            }
             Node::Literal(number) => Some(*number),
             Node::Slot(slot) => Some(self.slots[*slot]),
             Node::Constant(constant) => self.constants[*constant].number(),
@@ -121,9 +126,16 @@ impl<'a> Interpreter<'a> {
             Node::Binary(Binary::Range, first, last) => {
                 Value::Set(Members::Between(self.number(first)?, self.number(last)?))
             }
+            Node::Binary(Binary::Times, table, _) if expr.ty == Type::Table => self.value(table)?,
             Node::Entry(table, indices) if expr.ty == Type::Table => {
                 let indices = self.numbers(indices)?;
                 self.constants[*table].at(&indices).ok_or_else(|| undefined(expr))?.clone()
+            }
+            Node::Variable(variable, prefix) if expr.ty == Type::Table => {
+                let prefix = self.numbers(prefix)?;
+                let values =
+                    self.variables[*variable].as_ref().ok_or_else(|| undefined(expr))?.under(&prefix);
+                Value::table(values.map(|(_, value)| Value::Number(value.into())).collect())
             }
             Node::Fold(Fold::List, binders, items) => {
                 let mut values = Vec::new();
@@ -137,7 +149,7 @@ impl<'a> Interpreter<'a> {
                 self.call(function, arguments, Self::value)?
             }
             Node::Fold(Fold::Set | Fold::Union, binders, items) => Value::Set(self.gather(binders, items)?),
-            _ => Value::Number(self.number(expr)?),
+            _ => Value::Number(self.amount(expr)?),
         })
     }
 
@@ -146,7 +158,7 @@ impl<'a> Interpreter<'a> {
     }
 
     #[inline(never)]
-    fn call<T>(
+    pub fn call<T>(
         &mut self,
         function: &Function,
         arguments: &[Expr],
@@ -163,15 +175,15 @@ impl<'a> Interpreter<'a> {
         result
     }
 
-    fn branch<'e>(&mut self, [condition, then, otherwise]: &'e [Expr; 3]) -> Located<&'e Expr> {
+    pub fn branch<'e>(&mut self, [condition, then, otherwise]: &'e [Expr; 3]) -> Located<&'e Expr> {
         Ok(if self.holds(condition)? { then } else { otherwise })
     }
 
-    fn at(
+    pub fn at<T>(
         &mut self,
         indices: &[Expr],
-        look_up: impl Fn(&Self, &[i64]) -> Option<i64>,
-    ) -> Located<Option<i64>> {
+        look_up: impl Fn(&Self, &[i64]) -> Option<T>,
+    ) -> Located<Option<T>> {
         let start = self.pending.len();
         let pushed =
             indices.iter().try_for_each(|index| self.number(index).map(|index| self.pending.push(index)));
@@ -187,6 +199,7 @@ impl<'a> Interpreter<'a> {
         Ok(match operator {
             Unary::Negate => self.number(operand)?.checked_neg(),
             Unary::Abs => self.number(operand)?.checked_abs(),
+            Unary::Floor => self.amount(operand)?.scaled(0).try_into().ok(),
             Unary::Not => Some((!self.holds(operand)?).into()),
             Unary::Size if operand.ty == Type::Set => self.members(operand)?.count().try_into().ok(),
             Unary::Size | Unary::Rows => Some(self.table(operand)?.items.len() as i64),
@@ -233,8 +246,15 @@ impl<'a> Interpreter<'a> {
             Fold::All | Fold::AllDifferent => Some(went_through.into()),
             Fold::Any => Some((!went_through).into()),
             Fold::Sum => total.try_into().ok(),
-            Fold::Min | Fold::Max | Fold::Set | Fold::Union | Fold::List => extreme,
+            Fold::Min | Fold::Max | Fold::Set | Fold::Union | Fold::List => self.extreme(extreme, binders),
         })
+    }
+
+    /// There is none where filters on the answer leave nothing, which is no flaw.
+    pub fn extreme<T>(&mut self, found: Option<T>, binders: &[Binder]) -> Option<T> {
+        self.is_undefined =
+            found.is_none() && binders.iter().flat_map(|binder| &binder.filters).any(|filter| filter.varies);
+        found
     }
 
     /// The set of the items, or the union of them if they are sets.
@@ -262,7 +282,7 @@ impl<'a> Interpreter<'a> {
     }
 
     /// Whether `test` passes for each item under every choice of the binders.
-    fn all_items(
+    pub fn all_items(
         &mut self,
         binders: &[Binder],
         items: &[Expr],

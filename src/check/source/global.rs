@@ -1,12 +1,17 @@
 //! Gives a global constraint the values of its arguments, and asks whether it holds.
 
+use std::collections::HashMap;
+
 use itertools::{Itertools, izip};
 
 use super::evaluate::{Interpreter, undefined};
 use super::value::Value;
-use crate::model::global::{AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Table};
+use crate::model::global::{
+    AllDifferent, BinPacking, Cardinality, Circuit, Cumulative, Disjunctive, Inverse, Lex, Rectangles,
+    Regular, Routes, Table,
+};
 use crate::model::{self, Automaton, Task, Transition};
-use crate::syntax::{Expr, Global, Located, Node};
+use crate::syntax::{Decimal, Expr, Global, Located, Node};
 
 /// The index and the value of each item.
 type List = Vec<(i64, i64)>;
@@ -16,15 +21,22 @@ impl Interpreter<'_> {
     pub fn global(&mut self, global: Global, arguments: &[Expr]) -> Located<Option<bool>> {
         let global: model::Global<i64> = match (global, arguments) {
             (Global::AllDifferent, [values]) => AllDifferent(self.items(values)?).into(),
-            (Global::Circuit, [successors]) => {
-                let (successors, first) = self.numbered(successors)?;
-                Circuit { successors, first, may_skip: false }.into()
+            (Global::BinPacking, [bins, sizes, capacities]) => {
+                let ([bins, weights], (limits, first)) =
+                    (self.side_by_side([bins, sizes], &[])?, self.numbered(capacities)?);
+                BinPacking { bins, weights, limits, first, is_exact: false }.into()
             }
-            (Global::Cumulative, [starts, durations, demands, capacity]) => {
-                let Some([starts, durations, demands]) = self.side_by_side([starts, durations, demands])?
-                else {
-                    return Ok(None);
-                };
+            (Global::Cardinality, [items, counts]) => {
+                let (items, (values, counts)) = (self.items(items)?, self.list(counts)?.into_iter().unzip());
+                Cardinality { items, values, counts }.into()
+            }
+            (Global::Circuit { may_skip }, [successors]) => {
+                let (successors, first) = self.numbered(successors)?;
+                Circuit { successors, first, may_skip }.into()
+            }
+            (Global::Cumulative, [starts, durations, demands, capacity, present @ ..]) => {
+                let [starts, durations, demands] =
+                    self.side_by_side([starts, durations, demands], present)?;
                 let tasks = izip!(starts, durations, demands).map(|(start, duration, demand)| Task {
                     start,
                     duration,
@@ -32,11 +44,27 @@ impl Interpreter<'_> {
                 });
                 Cumulative { tasks: tasks.collect(), capacity: self.number(capacity)? }.into()
             }
-            (Global::Disjunctive, [starts, durations]) => {
-                let Some([starts, durations]) = self.side_by_side([starts, durations])? else {
-                    return Ok(None);
-                };
+            (Global::Disjunctive, [starts, durations, present @ ..]) => {
+                let [starts, durations] = self.side_by_side([starts, durations], present)?;
                 Disjunctive { starts, durations, is_strict: false }.into()
+            }
+            (Global::Rectangles, [xs, ys, widths, heights, present @ ..]) => {
+                let [xs, ys, widths, heights] = self.side_by_side([xs, ys, widths, heights], present)?;
+                Rectangles { starts: [xs, ys], sizes: [widths, heights], is_strict: false }.into()
+            }
+            (Global::Routes, [Expr { node: Node::Variable(array, prefix), .. }, depot]) => {
+                let (prefix, depot) = (self.numbers(prefix)?, self.number(depot)?);
+                let mut nodes = HashMap::from([(depot, 0)]);
+                let mut node = |end| {
+                    let next = nodes.len();
+                    *nodes.entry(end).or_insert(next)
+                };
+                let arcs = self.variables[*array].iter().flat_map(|array| array.under(&prefix));
+                let arcs = arcs.map(|(ends, is_taken)| {
+                    ends.iter().collect_tuple().map(|(&from, &to)| (node(from), node(to), is_taken))
+                });
+                let Some(arcs) = arcs.collect() else { return Ok(None) };
+                Routes { nodes: nodes.len(), arcs }.into()
             }
             (Global::Inverse, [there, back]) => {
                 let (there, back) = (self.numbered(there)?, self.numbered(back)?);
@@ -54,9 +82,11 @@ impl Interpreter<'_> {
             }
             (Global::Table, [tuple, rows]) => match (self.items(tuple)?, self.value(rows)?) {
                 (tuple, Value::Set(tuples)) => return Ok(Some(tuples.rank(&tuple).is_some())),
-                (tuple, Value::Table(table)) => {
-                    Table { tuple, rows: table.items.iter().filter_map(Value::numbers).collect() }.into()
+                (tuple, Value::Table(table)) => Table {
+                    tuple,
+                    rows: table.items.iter().filter_map(|row| row.digits(rows.unit.places)).collect(),
                 }
+                .into(),
                 (_, Value::Number(_)) => return Ok(None),
             },
             _ => return Ok(None),
@@ -64,10 +94,24 @@ impl Interpreter<'_> {
         Ok(Some(global.holds()))
     }
 
-    /// `None` unless the lists are equally long.
-    fn side_by_side<const N: usize>(&mut self, lists: [&Expr; N]) -> Located<Option<[Vec<i64>; N]>> {
-        let lists: Vec<_> = lists.into_iter().map(|list| self.items(list)).try_collect()?;
-        Ok(lists.iter().map(Vec::len).all_equal().then_some(lists).and_then(|lists| lists.try_into().ok()))
+    /// Lists of one length. An item that is not `present` has 0 in the last.
+    fn side_by_side<const N: usize>(
+        &mut self,
+        exprs: [&Expr; N],
+        present: &[Expr],
+    ) -> Located<[Vec<i64>; N]> {
+        let mut lists: Vec<_> =
+            exprs.into_iter().chain(present).map(|list| self.items(list)).try_collect()?;
+        if !lists.iter().map(Vec::len).all_equal() {
+            return Err(undefined(exprs[0]));
+        }
+        lists
+            .split_off(N)
+            .concat()
+            .iter()
+            .positions(|&is_present| is_present == 0)
+            .for_each(|absent| lists[N - 1][absent] = 0);
+        lists.try_into().map_err(|_| undefined(exprs[0]))
     }
 
     /// The items, and the index of the first.
@@ -87,7 +131,13 @@ impl Interpreter<'_> {
                 let prefix = self.numbers(prefix)?;
                 self.variables[*variable].as_ref().and_then(|array| array.row(&prefix))
             }
-            _ => self.value(list)?.numbers().map(|values| (1..).zip(values).collect()),
+            Node::Binary(_, whole, _) if let Node::Variable(..) = whole.node => {
+                let scaled = |(index, value)| {
+                    Some((index, Decimal::from(value).scaled(list.unit.places).try_into().ok()?))
+                };
+                self.list(whole)?.into_iter().map(scaled).collect()
+            }
+            _ => self.value(list)?.digits(list.unit.places).map(|values| (1..).zip(values).collect()),
         };
         let found: List = found.ok_or_else(|| undefined(list))?;
         self.take_steps(found.len(), list.span)?;
@@ -105,7 +155,7 @@ fn steps(transitions: &Value) -> Vec<Transition> {
         }
         Value::Table(table) => {
             let row = |(from, row): (i64, &Value)| {
-                (1..).zip(row.numbers().unwrap_or_default()).map(move |(letter, to)| Transition {
+                (1..).zip(row.digits(0).unwrap_or_default()).map(move |(letter, to)| Transition {
                     from,
                     letter,
                     to,

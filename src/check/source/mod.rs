@@ -3,24 +3,28 @@
 //! The grounder has an evaluator of its own. The two share the syntax tree and nothing else, so
 //! that a slip in one is caught by the other.
 
+mod amount;
 mod answer;
 mod choices;
 mod drawing;
 mod evaluate;
 mod faults;
 mod global;
+mod listing;
+mod objectives;
 mod value;
 
 use std::collections::BTreeMap;
 
 use super::Solution;
+use super::solution::Terms;
 use crate::board::{Mark, Picture, Placement, Square};
 use crate::error::{Error, Result};
 use crate::model::Array;
-use crate::syntax::{Datum, Ink, Located, Source, Tree, Variable};
+use crate::syntax::{Datum, Ink, Listing, Located, Scale, Source, Tree, Variable};
 use evaluate::Interpreter;
-
-const NO_OBJECTIVE: &str = "the objective is undefined";
+pub(crate) use listing::Rows;
+pub use objectives::Broken;
 
 /// A model with everything that was given for it.
 #[derive(Clone, Copy)]
@@ -28,6 +32,7 @@ pub(crate) struct Question<'a> {
     pub source: Source<'a>,
     pub tree: &'a Tree,
     pub data: &'a BTreeMap<String, Datum>,
+    pub scale: &'a Scale,
     pub pins: &'a [Square],
     pub blocked: &'a [Square],
 }
@@ -48,15 +53,22 @@ impl<'a> Question<'a> {
         Ok(pictures)
     }
 
-    /// Fails where [`Self::pictures`] would.
+    /// What `listing` says of the variables that make up a solution.
+    pub fn rows(self, listing: &Listing, arrays: &[Array]) -> Result<Rows> {
+        self.shown(arrays, |interpreter| interpreter.rows(listing))
+    }
+
+    /// Fails where [`Self::pictures`] or [`Self::rows`] would.
     pub fn rehearse_drawing(self, arrays: &[Array]) -> Result<()> {
+        self.tree.listings().try_for_each(|listing| self.rows(listing, arrays).map(drop))?;
         self.draw(arrays, Interpreter::rehearse_drawing)
     }
 
     fn draw<T: Default>(self, arrays: &[Array], draw: fn(&mut Interpreter<'a>) -> Located<T>) -> Result<T> {
-        if self.tree.drawing.is_none() {
-            return Ok(T::default());
-        }
+        if self.tree.drawing.is_some() { self.shown(arrays, draw) } else { Ok(T::default()) }
+    }
+
+    fn shown<T>(self, arrays: &[Array], draw: impl FnOnce(&mut Interpreter<'a>) -> Located<T>) -> Result<T> {
         let drawn = Interpreter::new(self.tree, self.data).and_then(|mut interpreter| {
             interpreter.assign(arrays, Variable::is_shown)?;
             draw(&mut interpreter)
@@ -73,12 +85,23 @@ impl<'a> Question<'a> {
                 return Err(Error::solver(format!("the {noun} `{}` is broken", rule.name)).into());
             }
         }
-        let objective =
-            self.tree.goal.as_ref().map(|goal| interpreter.partial_number(&goal.value)).transpose()?;
-        let objective =
-            objective.map(|value| value.ok_or_else(|| Error::solver(NO_OBJECTIVE))).transpose()?;
+        let (objectives, broken) = (interpreter.objectives()?, interpreter.broken()?);
+        let objective = self.scale.combined(&objectives)?;
         let placement = self.board(&mut interpreter)?.map(|board| self.placement(&board)).transpose()?;
-        Ok(Solution { placement, arrays: Some(interpreter.into_shown()), assignment: None, objective })
+        let units = self
+            .tree
+            .variables
+            .iter()
+            .filter(|variable| variable.is_shown())
+            .map(|variable| variable.unit.clone());
+        let terms = Terms { objectives, broken, units: units.collect(), scale: self.scale.clone() };
+        Ok(Solution {
+            placement,
+            arrays: Some(interpreter.into_shown()),
+            objective,
+            terms: Some(terms.into()),
+            ..Solution::EMPTY
+        })
     }
 
     /// The picture, if the model draws queens on one square board.

@@ -5,11 +5,11 @@ use std::rc::Rc;
 
 use itertools::Itertools;
 
-use crate::syntax::{Datum, Type};
+use crate::syntax::{Datum, Decimal, Type};
 
 #[derive(Clone)]
 pub(super) enum Value {
-    Number(i64),
+    Number(Decimal),
     Set(Members),
     Table(Rc<Table>),
 }
@@ -38,7 +38,7 @@ impl Value {
                 Self::Set(members.iter().map(leaves).collect::<BTreeSet<_>>().into())
             }
             (_, Some(items)) => Self::table(items.iter().map(|item| Self::given(item, ty)).collect()),
-            (_, None) => Self::Number(leaves(datum).pop().unwrap_or_default()),
+            (_, None) => Self::Number(datum.number().unwrap_or_default()),
         }
     }
 
@@ -56,21 +56,35 @@ impl Value {
         })
     }
 
-    pub fn number(&self) -> Option<i64> {
-        if let Self::Number(number) = *self { Some(number) } else { None }
+    pub fn amount(&self) -> Option<Decimal> {
+        if let Self::Number(amount) = *self { Some(amount) } else { None }
     }
 
-    /// The entries of a table with one index.
-    pub fn numbers(&self) -> Option<Vec<i64>> {
-        if let Self::Table(table) = self { table.items.iter().map(Self::number).collect() } else { None }
+    pub fn number(&self) -> Option<i64> {
+        self.amount()?.to_integer()
+    }
+
+    /// All the entries of a table, or the two ends of a set.
+    pub fn amounts(&self) -> Vec<Decimal> {
+        match self {
+            &Self::Number(amount) => vec![amount],
+            Self::Set(members) if members.count() == 0 => Vec::new(),
+            Self::Set(members) => <[i64; 2]>::from(members.ends()).map(Decimal::from).into(),
+            Self::Table(table) => table.items.iter().flat_map(Self::amounts).collect(),
+        }
+    }
+
+    /// The entries of a table with one index, each times 10 to the power of `places`.
+    pub fn digits(&self, places: u8) -> Option<Vec<i64>> {
+        let Self::Table(table) = self else { return None };
+        table.items.iter().map(|item| item.amount()?.scaled(places).try_into().ok()).collect()
     }
 }
 
 fn leaves(datum: &Datum) -> Vec<i64> {
     match datum {
         Datum::Integer(number) => vec![*number],
-        Datum::List(items) => items.iter().flat_map(leaves).collect(),
-        _ => Vec::new(),
+        other => other.items().unwrap_or_default().iter().flat_map(leaves).collect(),
     }
 }
 

@@ -16,9 +16,11 @@ pub(super) use value::{IndexCount, Set, Value, starting_with};
 pub(super) use walk::Walk;
 
 use crate::control::Control;
+use crate::error::suggestion;
 use crate::model::{Budget, IntSet};
 use crate::syntax::{
-    Binary, Binder, Comparison, Expr, Flaw, Fold, Function, Located, Node, SLOTS, Tree, Type, Unary,
+    Binary, Binder, Comparison, Datum, Expr, Flaw, Fold, Function, Located, Node, Origin, SLOTS, Tree, Type,
+    Unary, Unit, named,
 };
 
 pub(super) struct Evaluator<'a> {
@@ -109,6 +111,19 @@ impl<'a> Evaluator<'a> {
             Node::Entry(table, indices) => Some(self.entry(expr, *table, indices)?),
             Node::Unary(Unary::Negate, operand) => self.integer(operand)?.checked_neg(),
             Node::Unary(Unary::Abs, operand) => self.integer(operand)?.checked_abs(),
+            Node::Unary(Unary::Floor, operand) => {
+                Some(self.integer(operand)?.div_euclid(10i64.pow(operand.unit.places.into())))
+            }
+            Node::Whole(Fold::Sum, whole) => self.contents(whole)?.into_iter().try_fold(0, i64::checked_add),
+            Node::Whole(fold, whole) => {
+                let (least, greatest) = self
+                    .contents(whole)?
+                    .into_iter()
+                    .minmax()
+                    .into_option()
+                    .ok_or_else(|| self.no_extreme(expr))?;
+                Some(if *fold == Fold::Min { least } else { greatest })
+            }
             Node::Unary(Unary::Not, operand) => Some(1 - self.integer(operand)?),
             Node::Unary(Unary::Size, set) if set.ty == Type::Set => self.set(set)?.len().try_into().ok(),
             Node::Unary(measure, table) => Some(self.measure(*measure, table)? as i64),
@@ -202,11 +217,33 @@ impl<'a> Evaluator<'a> {
     pub fn offset(&mut self, name: &str, index: &'a Expr, (first, last): (i64, i64)) -> Located<u64> {
         let value = self.integer(index)?;
         if !(first..=last).contains(&value) {
-            return Err(
-                self.flaw(index, format!("this index of `{name}` is {value}, outside {first}..{last}"))
-            );
+            let name = if name.is_empty() { "these names".to_owned() } else { format!("`{name}`") };
+            return Err(self.flaw(
+                index,
+                self.lacks(&name, index, value)
+                    .unwrap_or_else(|| format!("this index of {name} is {value}, outside {first}..{last}")),
+            ));
         }
         Ok(value.abs_diff(first))
+    }
+
+    /// What `index` stands for when it is `value`.
+    pub fn spelled(&self, index: &Expr, value: i64) -> Datum {
+        match (&index.node, &index.unit.names) {
+            (Node::Entry(table, from), Some(names))
+                if value < 0 && self.tree.constants[*table].origin == Origin::Renaming =>
+            {
+                from[0].unit.datum(-value - names.len() as i64)
+            }
+            _ => index.unit.datum(value),
+        }
+    }
+
+    /// Says that `owner` has nothing for `value`, if that is a name.
+    pub fn lacks(&self, owner: &str, index: &Expr, value: i64) -> Option<String> {
+        let Datum::Name(name) = self.spelled(index, value) else { return None };
+        let near = suggestion(&name, named(&index.unit.names)?.iter().filter(|known| *known != name));
+        Some(format!("{owner} has nothing for `{}`{near}", name.escape_debug()))
     }
 
     #[inline]
@@ -284,15 +321,32 @@ impl<'a> Evaluator<'a> {
     pub fn flaw(&self, expr: &Expr, message: impl Display) -> Flaw {
         let mentioned =
             (0..SLOTS).filter(|&slot| expr.slots >> slot & 1 == 1 && !self.names[slot].is_empty());
-        expr.span.flaw(message).with_values(mentioned.map(|slot| (self.names[slot], self.slots[slot])))
+        let value = |slot| {
+            unit_of(slot, expr).map_or(Datum::Integer(self.slots[slot]), |unit| unit.datum(self.slots[slot]))
+        };
+        expr.span.flaw(message).with_values(mentioned.map(|slot| (self.names[slot], value(slot))))
     }
 
     pub fn overflow(&self, expr: &Expr) -> Flaw {
-        self.flaw(expr, "this overflows 64 bits")
+        match expr.unit.places {
+            0 => self.flaw(expr, "this overflows 64 bits"),
+            places => self.flaw(
+                expr,
+                format!("this overflows 64 bits with its {places} decimal places; round the data"),
+            ),
+        }
     }
 
     pub fn no_extreme(&self, expr: &Expr) -> Flaw {
         self.flaw(expr, "there are no values here to take the least or greatest of")
+    }
+}
+
+/// That of the index in `slot`, as far as `expr` tells.
+fn unit_of(slot: usize, expr: &Expr) -> Option<&Unit> {
+    match expr.node {
+        Node::Slot(own) => (own == slot).then_some(&expr.unit),
+        _ => expr.node.parts().into_iter().find_map(|part| unit_of(slot, part)),
     }
 }
 

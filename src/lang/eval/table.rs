@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use super::{Evaluator, Value, Walk, wrong_arity};
-use crate::syntax::{Binder, Datum, Expr, Located, Node, SLOTS, Type, Unary};
+use crate::syntax::{Binder, Datum, Decimal, Expr, Located, Node, Origin, SLOTS, Type, Unary, named};
 
 /// Indexed from 1.
 #[derive(Debug)]
@@ -23,14 +23,40 @@ pub(crate) enum Table {
 }
 
 impl Table {
-    /// `None` if `items` are neither all integers nor all such lists.
-    pub fn given(items: &[Datum]) -> Option<Arc<Self>> {
-        let integer = |item: &Datum| if let Datum::Integer(entry) = *item { Some(entry) } else { None };
-        let row = |item: &Datum| if let Datum::List(row) = item { Self::given(row) } else { None };
-        Some(Arc::new(match items.iter().map(integer).collect() {
-            Some(entries) => Self::List(entries),
-            None => Self::of_rows(items.iter().map(row).collect::<Option<_>>()?),
+    /// From numbers, which are kept with this many `places`, or from such lists.
+    pub fn given(items: &[Datum], places: u8) -> Result<Arc<Self>, String> {
+        let digits = |number: Decimal| {
+            number.scaled(places).try_into().map_err(|_| {
+                format!(
+                    "overflows 64 bits at {number}, since one entry has {places} decimal places; round them"
+                )
+            })
+        };
+        let row = |item: &Datum| {
+            Self::given(item.items().ok_or("must hold numbers, or lists of them, and not both")?, places)
+        };
+        Ok(Arc::new(match items.iter().all(|item| item.number().is_some()) {
+            true => Self::List(items.iter().filter_map(Datum::number).map(digits).try_collect()?),
+            false => Self::of_rows(items.iter().map(row).try_collect()?),
         }))
+    }
+
+    fn times(&self, factor: i64) -> Option<Arc<Self>> {
+        Some(Arc::new(match self {
+            Self::List(entries) => {
+                Self::List(entries.iter().map(|entry| entry.checked_mul(factor)).collect::<Option<_>>()?)
+            }
+            Self::Rows { rows, .. } => {
+                Self::of_rows(rows.iter().map(|row| row.times(factor)).collect::<Option<_>>()?)
+            }
+        }))
+    }
+
+    fn add_entries(&self, all: &mut Vec<i64>) {
+        match self {
+            Self::List(entries) => all.extend(entries),
+            Self::Rows { rows, .. } => rows.iter().for_each(|row| row.add_entries(all)),
+        }
     }
 
     fn of_rows(rows: Vec<Arc<Self>>) -> Self {
@@ -90,8 +116,41 @@ impl<'a> Evaluator<'a> {
             },
             Node::If(parts) => self.branch(parts).and_then(|branch| self.table(branch)),
             Node::Call(function, arguments) => self.call(function, arguments, Self::table),
+            Node::Binary(_, table, one) => {
+                self.table(table)?.times(self.integer(one)?).ok_or_else(|| self.overflow(expr))
+            }
             Node::Fold(_, binders, items) => self.tabulate(expr, binders, items).map(Arc::new),
             _ => unreachable!("types are checked"),
+        }
+    }
+
+    /// All the entries of a table or a row, or the two ends of a set.
+    pub fn contents(&mut self, whole: &'a Expr) -> Located<Vec<i64>> {
+        let value = match &whole.node {
+            Node::Entry(constant, indices) => self.item(whole, *constant, indices)?,
+            _ if whole.ty == Type::Set => Value::Set(self.set_of(1, whole)?),
+            _ => self.value(whole)?,
+        };
+        let mut all = Vec::new();
+        match value {
+            Value::Integer(entry) => all.push(entry),
+            Value::Set(set) => set
+                .len()
+                .checked_sub(1)
+                .into_iter()
+                .flat_map(|last| [0, last])
+                .for_each(|end| set.append(end, &mut all)),
+            Value::Table(table) => table.add_entries(&mut all),
+        }
+        self.budget.spend(all.len() as u64)?;
+        Ok(all)
+    }
+
+    /// A table with no labels takes names in their order, which is right only if it has an entry for each.
+    pub fn require_one_for_each(&self, name: &str, index: &Expr, length: usize) -> Located<()> {
+        match named(&index.unit.names).filter(|names| names.len() != length) {
+            Some(names) => Err(index.span.flaw(format!("this index is one of {} names, and `{name}` has {length} entries here; give it one for each, or labels", names.len()))),
+            None => Ok(()),
         }
     }
 
@@ -129,6 +188,9 @@ impl<'a> Evaluator<'a> {
             let Value::Table(table) = value else {
                 return Err(wrong_arity(expr, name, taken, indices.len()));
             };
+            if self.tree.constants[constant].origin != Origin::Renaming {
+                self.require_one_for_each(name, index, table.len())?;
+            }
             value = table.item(self.offset(name, index, (1, table.len() as i64))? as usize);
         }
         Ok(value)

@@ -8,7 +8,7 @@ use itertools::Itertools;
 
 use super::Table;
 use crate::model::IntSet;
-use crate::syntax::{Datum, Type};
+use crate::syntax::{Constant, Datum, Form, Type};
 
 #[derive(Debug, Clone)]
 pub(crate) enum Value {
@@ -30,27 +30,33 @@ pub(crate) enum Set {
 }
 
 impl Value {
-    /// `datum` as a value of type `ty`, or what is wrong with it.
-    pub fn of(datum: &Datum, ty: Type, is_ragged: bool) -> Result<Self, String> {
+    /// `datum` as the value of `constant`, or what is wrong with it.
+    pub fn of(datum: &Datum, constant: &Constant) -> Result<Self, String> {
+        let (ty, places) = (constant.ty, constant.unit.places);
         let given = match (datum, ty) {
+            (Datum::Decimal(number), Type::Integer) if places > 0 => {
+                return Ok(Self::Integer(number.scaled(places) as i64));
+            }
             (&Datum::Integer(value), Type::Integer) | (&Datum::Integer(value @ (0 | 1)), Type::Boolean) => {
                 return Ok(Self::Integer(value));
             }
             (&Datum::Range { from, to }, Type::Set) => return Ok(Self::Set(Set::Range(from, to))),
             (_, Type::Set) if let Some(members) = datum.items() => {
                 let (shape, entries) = rectangle(members)?;
-                return match shape[..] {
-                    [_] => Ok(Self::Set(Set::of(1, &entries))),
-                    [_, arity] if arity > 0 => Ok(Self::Set(Set::of(arity, &entries))),
+                let entries: Option<Vec<i64>> =
+                    entries.into_iter().map(|entry| entry.number()?.to_integer()).collect();
+                return match (&shape[..], entries) {
+                    ([_], Some(entries)) => Ok(Self::Set(Set::of(1, &entries))),
+                    (&[_, arity], Some(entries)) if arity > 0 => Ok(Self::Set(Set::of(arity, &entries))),
                     _ => Err("must hold integers, or tuples of them".to_owned()),
                 };
             }
             (Datum::List(_) | Datum::Labelled(_), Type::Table) => {
                 let rows = datum.items().unwrap_or_default();
-                if !is_ragged {
+                if constant.form != Form::Ragged {
                     rectangle(rows).map_err(|fault| format!("{fault}, unless it is declared `ragged`"))?;
                 }
-                let table = Table::given(rows).ok_or("must hold integers, or lists of them, and not both")?;
+                let table = Table::given(rows, places)?;
                 return Ok(Self::Table(table));
             }
             (Datum::Integer(_) | Datum::Decimal(_) | Datum::Name(_), _) => datum.to_string(),
@@ -210,10 +216,10 @@ fn count_leading(arity: usize, tuples: &[i64], test: impl Fn(&[i64]) -> bool) ->
 }
 
 /// The extent of each dimension, and the entries row by row.
-fn rectangle(rows: &[Datum]) -> Result<(Vec<usize>, Vec<i64>), String> {
+fn rectangle(rows: &[Datum]) -> Result<(Vec<usize>, Vec<&Datum>), String> {
     let (mut shape, mut entries) = (vec![rows.len()], Vec::new());
     let mut first = rows.first();
-    while let Some(Datum::List(row)) = first {
+    while let Some(row) = first.and_then(Datum::items) {
         shape.push(row.len());
         first = row.first();
     }
@@ -226,13 +232,13 @@ fn rectangle(rows: &[Datum]) -> Result<(Vec<usize>, Vec<i64>), String> {
 }
 
 /// Whether `datum` has `shape`.
-fn flatten(datum: &Datum, shape: &[usize], entries: &mut Vec<i64>) -> bool {
-    match (datum, shape) {
-        (&Datum::Integer(entry), []) => {
-            entries.push(entry);
+fn flatten<'d>(datum: &'d Datum, shape: &[usize], entries: &mut Vec<&'d Datum>) -> bool {
+    match (datum.items(), shape) {
+        (None, []) => {
+            entries.push(datum);
             true
         }
-        (Datum::List(rows), [length, inner @ ..]) => {
+        (Some(rows), [length, inner @ ..]) => {
             rows.len() == *length && rows.iter().all(|row| flatten(row, inner, entries))
         }
         _ => false,

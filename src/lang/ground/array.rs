@@ -6,9 +6,9 @@ use itertools::Itertools;
 
 use super::Grounder;
 use super::declarations::Layout;
-use crate::lang::eval::{Set, Value, starting_with, wrong_arity};
+use crate::lang::eval::{Set, Value, Walk, starting_with, wrong_arity};
 use crate::model::{Domain, Indices, Int, Lit, Operand, Partial, Sum};
-use crate::syntax::{Expr, Located, Node};
+use crate::syntax::{Expr, Fold, Located, Node, Origin, Type};
 
 /// An index that is fixed, or `None` for one that is open.
 type Pattern<'a> = [Option<&'a Expr>];
@@ -75,7 +75,9 @@ impl<'a> Grounder<'a> {
         };
         let Some(position) = position else {
             let tuple = self.eval.integers(indices)?;
-            return Err(self.eval.flaw(expr, format!("`{name}` has no element {tuple:?}")));
+            let tuple =
+                indices.iter().zip(tuple).map(|(index, value)| self.eval.spelled(index, value)).join(", ");
+            return Err(self.eval.flaw(expr, format!("`{name}` has no element [{tuple}]")));
         };
         Ok(position)
     }
@@ -84,24 +86,89 @@ impl<'a> Grounder<'a> {
     pub(super) fn varying_element(&mut self, expr: &Expr, indices: &'a [Expr]) -> Located<Partial> {
         let pattern = indices.iter().map(|index| (!self.varies(index)).then_some(index)).collect_vec();
         let open = indices.iter().zip(&pattern).filter(|(_, fixed)| fixed.is_none());
-        let open: Vec<Sum> = open.map(|(index, _)| self.sum(index)).try_collect()?;
+        let open: Vec<Sum> = open.map(|(index, _)| self.open_index(expr, index)).try_collect()?;
         let entries = match expr.node {
-            Node::Entry(constant, _) => self.entries(expr, constant, &pattern)?,
+            Node::Entry(constant, _) => self.entries(expr, constant, indices)?,
             Node::Variable(variable, _) => self.elements(expr, variable, &pattern)?,
             _ => unreachable!("nothing else has indices"),
         };
         Ok(self.builder.sparse_element(&open, entries)?)
     }
 
-    /// The elements of `variable` whose indices but the last are `prefix`.
-    pub(super) fn row(&mut self, expr: &Expr, variable: usize, prefix: &'a [Expr]) -> Located<Entries> {
-        let declared = &self.declarations.layouts[variable].indices;
-        if declared.len() > 0 && declared.tuple(0).len() != prefix.len() + 1 {
-            let advice =
-                "leave out just the last index of an array, or write `[a, b]` or `list(i in S) x[i]`";
-            return Err(expr.span.flaw(format!("expected a list; {advice}")));
+    /// A name that the table lacks is far more often a slip in the data than a way to rule that name out.
+    fn open_index(&mut self, element: &Expr, index: &'a Expr) -> Located<Sum> {
+        let sum = self.sum(index)?;
+        let owner = match element.node {
+            Node::Entry(table, _) => &self.eval.tree.constants[table].name,
+            Node::Variable(array, _) => &self.eval.tree.variables[array].name,
+            _ => unreachable!("nothing else has indices"),
+        };
+        let least = Some(self.builder.bounds(&sum)?.0).filter(|&least| least < 0);
+        match least
+            .and_then(|least| self.eval.lacks(&format!("this index varies, and `{owner}`"), index, least))
+        {
+            Some(fault) => Err(index.span.flaw(fault)),
+            None => Ok(sum),
         }
-        self.elements(expr, variable, &prefix.iter().map(Some).chain([None]).collect_vec())
+    }
+
+    /// All that an array or a table holds, or the part of it that its first indices name.
+    pub(super) fn contents(&mut self, whole: &'a Expr) -> Located<Vec<Sum>> {
+        match &whole.node {
+            _ if !self.varies(whole) => {
+                Ok(self.eval.contents(whole)?.into_iter().map(Sum::constant).collect())
+            }
+            Node::Variable(variable, prefix) => {
+                let declared = &self.declarations.layouts[*variable].indices;
+                let arity = if declared.len() > 0 { declared.tuple(0).len() } else { 0 };
+                let pattern = prefix.iter().map(Some).pad_using(arity, |_| None).collect_vec();
+                Ok(self
+                    .elements(whole, *variable, &pattern)?
+                    .into_iter()
+                    .map(|(_, element)| element)
+                    .collect())
+            }
+            Node::If(parts) => self.eval.branch(parts).and_then(|branch| self.contents(branch)),
+            Node::Call(function, arguments) => self.call(function, arguments, Self::contents),
+            Node::Binary(_, table, one) if whole.ty == Type::Table => {
+                let one = self.eval.integer(one)?;
+                Ok(self.contents(table)?.iter().map(|entry| entry.times(one)).try_collect()?)
+            }
+            Node::Fold(Fold::List, binders, items) => {
+                let (mut all, mut walk) = (Vec::new(), Walk::new(binders, items));
+                while let Some(item) = walk.next(&mut self.eval)? {
+                    all.extend(if item.ty == Type::Table {
+                        self.contents(item)?
+                    } else {
+                        vec![self.sum(item)?]
+                    });
+                }
+                Ok(all)
+            }
+            _ => unreachable!("types are checked"),
+        }
+    }
+
+    /// The elements of `variable` whose indices are `prefix` and then `open` more.
+    pub(super) fn part(
+        &mut self,
+        expr: &Expr,
+        variable: usize,
+        prefix: &'a [Expr],
+        open: usize,
+    ) -> Located<Entries> {
+        let declared = &self.declarations.layouts[variable].indices;
+        if declared.len() > 0 && declared.tuple(0).len() != prefix.len() + open {
+            return Err(expr.span.flaw(match open {
+                1 => "expected a list; leave out just the last index of an array, or write `[a, b]` or `list(i in S) x[i]`",
+                _ => "expected arcs; leave out just the last two indices of an array such as `arc[Stops, Stops]`",
+            }));
+        }
+        self.elements(
+            expr,
+            variable,
+            &prefix.iter().map(Some).chain(std::iter::repeat_n(None, open)).collect_vec(),
+        )
     }
 
     fn elements(&mut self, expr: &Expr, variable: usize, pattern: &Pattern<'a>) -> Located<Entries> {
@@ -148,18 +215,23 @@ impl<'a> Grounder<'a> {
     }
 
     /// A fixed index must be within at least one of the rows that the indices before it can name.
-    fn entries(&mut self, expr: &Expr, constant: usize, pattern: &Pattern<'a>) -> Located<Entries> {
+    fn entries(&mut self, expr: &Expr, constant: usize, indices: &'a [Expr]) -> Located<Entries> {
         let (name, whole) = (&self.eval.tree.constants[constant].name, self.eval.constants[constant].clone());
         let Value::Table(table) = &whole else { unreachable!("types are checked") };
         let arity = table.arity();
-        let misfit = || wrong_arity(expr, name, arity, pattern.len());
+        let misfit = || wrong_arity(expr, name, arity, indices.len());
         let mut reached = vec![(Vec::new(), whole)];
-        for index in pattern {
+        for index in indices {
             let as_row =
                 |(key, value)| if let Value::Table(row) = value { Ok((key, row)) } else { Err(misfit()) };
             let rows: Vec<(Vec<i64>, _)> = reached.drain(..).map(as_row).try_collect()?;
             let Some(longest) = rows.iter().map(|(_, row)| row.len()).max() else { break };
-            let fixed = index.map(|index| self.eval.offset(name, index, (1, longest as i64))).transpose()?;
+            if self.eval.tree.constants[constant].origin != Origin::Renaming {
+                self.eval.require_one_for_each(name, index, longest)?;
+            }
+            let fixed = (!self.varies(index))
+                .then(|| self.eval.offset(name, index, (1, longest as i64)))
+                .transpose()?;
             for (key, row) in rows {
                 self.eval.budget.spend(fixed.map_or(row.len() as u64, |_| 1))?;
                 match fixed.map(|offset| offset as usize) {

@@ -5,11 +5,10 @@ use std::sync::Arc;
 use itertools::Itertools;
 
 use crate::control::Control;
-use crate::error::{Error, Hint};
 use crate::lang::Data;
 use crate::lang::eval::{Evaluator, Set, Value, Walk};
 use crate::model::{Array, Domain, Indices, IntSet, Role, Variables};
-use crate::syntax::{Constant, Expr, Flaw, Form, Located, Node, Origin, Tree, Variable};
+use crate::syntax::{Constant, Expr, Located, Node, Origin, Tree, Variable};
 
 /// What a model and its data settle before any constraint is looked at.
 #[derive(Debug)]
@@ -76,20 +75,23 @@ impl Declarations {
 }
 
 fn value_of<'a>(constant: &'a Constant, data: &Data, eval: &mut Evaluator<'a>) -> Located<Value> {
-    let Constant { name, span, origin, ty, form, value } = constant;
-    if let Some(datum) = data.values.get(name) {
-        return Value::of(datum, *ty, *form == Form::Ragged)
+    let Constant { name, span, origin, value, .. } = constant;
+    if let Some(datum) = constant.datum(&data.values) {
+        return Value::of(datum, constant)
             .map_err(|fault| span.flaw(format!("the value given for `{name}` {fault}")));
     }
-    let Some(expr) = value else {
-        let error = Error::input(format!("`{name}` has no default; give it a value, or a data file"));
-        return Err(Flaw::from(error.with_hint(Hint::Define(name.clone()))).or_at(*span));
-    };
+    let expr = value.as_ref().expect("the parser asks for data where there is no default");
     eval.foresee([expr])?;
     match (origin, eval.value(expr)?) {
         (Origin::Requirement(message), Value::Integer(0)) => {
             let mentioned = constants_in(expr).into_iter().unique();
-            let named = |number: usize| (eval.tree.constants[number].name.as_str(), &eval.constants[number]);
+            let named = |number: usize| {
+                let Constant { name, unit, .. } = &eval.tree.constants[number];
+                match &eval.constants[number] {
+                    &Value::Integer(value) => (name.as_str(), unit.datum(value).to_string()),
+                    other => (name.as_str(), other.to_string()),
+                }
+            };
             Err(span.flaw(message).with_values(mentioned.map(named)))
         }
         (_, value) => Ok(value),

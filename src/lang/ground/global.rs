@@ -1,5 +1,6 @@
 //! Works out the arguments of global constraints.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use itertools::{Itertools, izip};
@@ -7,7 +8,10 @@ use itertools::{Itertools, izip};
 use super::Grounder;
 use crate::lang::eval::Table;
 use crate::limits;
-use crate::model::global::{self, AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular};
+use crate::model::global::{
+    self, AllDifferent, BinPacking, Cardinality, Circuit, Cumulative, Disjunctive, Inverse, Lex, Rectangles,
+    Regular, Routes,
+};
 use crate::model::{Automaton, Global, Sum, Task, Transition, require_cells};
 use crate::syntax::{self, Expr, Flaw, Fold, Located, Node, Type};
 
@@ -23,21 +27,46 @@ impl<'a> Grounder<'a> {
     pub(super) fn global(&mut self, global: syntax::Global, arguments: &'a [Expr]) -> Located<Global> {
         Ok(match (global, arguments) {
             (syntax::Global::AllDifferent, [values]) => AllDifferent(self.list(values)?.items).into(),
-            (syntax::Global::Circuit, [successors]) => {
+            (syntax::Global::BinPacking, [bins, sizes, capacities]) => {
+                let ([bins, sizes], (limits, first)) =
+                    (self.side_by_side([bins, sizes], &[])?, self.numbered_list(capacities)?);
+                BinPacking {
+                    bins,
+                    weights: sizes.iter().map(|size| size.constant).collect(),
+                    limits,
+                    first,
+                    is_exact: false,
+                }
+                .into()
+            }
+            (syntax::Global::Cardinality, [items, counts]) => {
+                let (items, (counts, first)) = (self.list(items)?.items, self.numbered_list(counts)?);
+                Cardinality { items, values: (first..).take(counts.len()).collect(), counts }.into()
+            }
+            (syntax::Global::Circuit { may_skip }, [successors]) => {
                 let (successors, first) = self.numbered_list(successors)?;
-                Circuit { successors, first, may_skip: false }.into()
+                Circuit { successors, first, may_skip }.into()
             }
-            (syntax::Global::Cumulative, [starts, durations, demands, capacity]) => {
-                let tasks = self.tasks(starts, durations, Some(demands))?;
-                Cumulative { tasks, capacity: self.sum(capacity)? }.into()
+            (syntax::Global::Cumulative, [starts, durations, demands, capacity, present @ ..]) => {
+                let [starts, durations, demands] =
+                    self.side_by_side([starts, durations, demands], present)?;
+                let tasks = izip!(starts, durations, demands).map(|(start, duration, demand)| Task {
+                    start,
+                    duration,
+                    demand,
+                });
+                Cumulative { tasks: tasks.collect(), capacity: self.sum(capacity)? }.into()
             }
-            (syntax::Global::Disjunctive, [starts, durations]) => {
-                let (starts, durations) = self
-                    .tasks(starts, durations, None)?
-                    .into_iter()
-                    .map(|task| (task.start, task.duration))
-                    .unzip();
+            (syntax::Global::Disjunctive, [starts, durations, present @ ..]) => {
+                let [starts, durations] = self.side_by_side([starts, durations], present)?;
                 Disjunctive { starts, durations, is_strict: false }.into()
+            }
+            (syntax::Global::Rectangles, [xs, ys, widths, heights, present @ ..]) => {
+                let [xs, ys, widths, heights] = self.side_by_side([xs, ys, widths, heights], present)?;
+                Rectangles { starts: [xs, ys], sizes: [widths, heights], is_strict: false }.into()
+            }
+            (syntax::Global::Routes, [arcs @ Expr { node: Node::Variable(array, prefix), .. }, depot]) => {
+                self.routes(arcs, *array, prefix, depot)?.into()
             }
             (syntax::Global::Inverse, [there, back]) => {
                 let (there, back) = (self.numbered_list(there)?, self.numbered_list(back)?);
@@ -68,12 +97,19 @@ impl<'a> Grounder<'a> {
                 Table::Rows { .. } => return Err(self.eval.flaw(expr, NO_LIST)),
             },
             Node::Variable(variable, prefix) => {
-                let (keys, items): (Vec<_>, _) = self.row(expr, *variable, prefix)?.into_iter().unzip();
+                let (keys, items): (Vec<_>, _) = self.part(expr, *variable, prefix, 1)?.into_iter().unzip();
                 let is_run = keys.iter().tuple_windows().all(|(key, next)| key[0] + 1 == next[0]);
                 return Ok(List { items, first: is_run.then(|| keys.first().map_or(1, |key| key[0])) });
             }
             Node::If(parts) => return self.eval.branch(parts).and_then(|branch| self.list(branch)),
             Node::Call(function, arguments) => return self.call(function, arguments, Self::list),
+            Node::Binary(_, list, one) => {
+                let (list, one) = (self.list(list)?, self.eval.integer(one)?);
+                return Ok(List {
+                    items: list.items.iter().map(|item| item.times(one)).try_collect()?,
+                    ..list
+                });
+            }
             Node::Fold(Fold::List, binders, items) if items[0].ty != Type::Table => {
                 self.sums(binders, items)?
             }
@@ -93,27 +129,58 @@ impl<'a> Grounder<'a> {
         Ok((items, first))
     }
 
-    fn tasks(
+    /// Lists of one length. An item that is not `present` has 0 in the last, so it takes no room.
+    fn side_by_side<const N: usize>(
         &mut self,
-        starts: &'a Expr,
-        durations: &'a Expr,
-        demands: Option<&'a Expr>,
-    ) -> Located<Vec<Task>> {
-        let starts = self.list(starts)?.items;
-        let mut for_each_start = |expr| match self.list(expr)?.items {
-            items if items.len() == starts.len() => Ok(items),
-            items => {
-                let (wanted, found) = (starts.len(), items.len());
-                Err(self
-                    .eval
-                    .flaw(expr, format!("expected a list of {wanted}, one for each start, found {found}")))
+        exprs: [&'a Expr; N],
+        present: &'a [Expr],
+    ) -> Located<[Vec<Sum>; N]> {
+        let mut lists: Vec<Vec<Sum>> = Vec::new();
+        for expr in exprs.into_iter().chain(present) {
+            let items = self.list(expr)?.items;
+            if let Some(first) = lists.first().filter(|first| first.len() != items.len()) {
+                let (wanted, found) = (first.len(), items.len());
+                return Err(self.eval.flaw(
+                    expr,
+                    format!("expected a list of {wanted}, as long as the first, found {found}"),
+                ));
             }
-        };
-        let durations = for_each_start(durations)?;
-        let demands = demands.map_or_else(|| Ok(vec![Sum::constant(1); starts.len()]), for_each_start)?;
-        Ok(izip!(starts, durations, demands)
-            .map(|(start, duration, demand)| Task { start, duration, demand })
-            .collect())
+            lists.push(items);
+        }
+        for (is_present, size) in lists.split_off(N).concat().iter().zip(&mut lists[N - 1]) {
+            self.require_conditions(&present[0], is_present)?;
+            *size = self.builder.product(is_present, size)?;
+        }
+        Ok(lists.try_into().expect("there is one for each"))
+    }
+
+    fn require_conditions(&self, expr: &Expr, item: &Sum) -> Located<()> {
+        match self.builder.bounds(item)? {
+            (0..=1, 0..=1) => Ok(()),
+            _ => Err(self.eval.flaw(expr, "expected conditions, such as an array of `bool`, found integers")),
+        }
+    }
+
+    /// The nodes are the ends of the arcs.
+    fn routes(
+        &mut self,
+        expr: &Expr,
+        array: usize,
+        prefix: &'a [Expr],
+        depot: &'a Expr,
+    ) -> Located<Routes<Sum>> {
+        let (arcs, home) = (self.part(expr, array, prefix, 2)?, self.eval.integer(depot)?);
+        let ends = arcs.iter().flat_map(|(ends, _)| ends).copied();
+        if !arcs.is_empty() && !ends.clone().contains(&home) {
+            return Err(self.eval.flaw(
+                depot,
+                format!("no arc leads to or from the depot {}", self.eval.spelled(depot, home)),
+            ));
+        }
+        arcs.iter().try_for_each(|(_, is_taken)| self.require_conditions(expr, is_taken))?;
+        let nodes: HashMap<i64, usize> = [home].into_iter().chain(ends).unique().zip(0..).collect();
+        let arcs = arcs.into_iter().map(|(ends, is_taken)| (nodes[&ends[0]], nodes[&ends[1]], is_taken));
+        Ok(Routes { nodes: nodes.len(), arcs: arcs.collect() })
     }
 
     /// The tuples of a set or the rows of a table, all of one length, which is `width` if that is given.

@@ -11,6 +11,7 @@ mod call;
 mod condition;
 mod declarations;
 mod global;
+mod objective;
 mod shown;
 mod sum;
 
@@ -20,8 +21,8 @@ use super::eval::{Evaluator, Walk};
 use crate::board::Diagonal;
 use crate::control::Control;
 use crate::model::global::AllDifferent;
-use crate::model::{Builder, Condition, Domain, Global, Int, Label, Objective};
-use crate::syntax::{Binary, Expr, Fold, Goal, Located, Node, Span, Tree, Unary};
+use crate::model::{Builder, Condition, Domain, Global, Int, Label};
+use crate::syntax::{Binary, Expr, Fold, Located, Node, Scale, Span, Tree, Unary};
 use call::Arguments;
 
 pub(super) struct Grounder<'a> {
@@ -66,21 +67,26 @@ impl<'a> Grounder<'a> {
     }
 
     /// The domains, the constraints and the objective.
-    pub fn ground_source(&mut self) -> Located<()> {
+    pub fn ground_source(&mut self, scale: &Scale) -> Located<()> {
         let tree = self.eval.tree;
         let conditions = tree.rules.iter().map(|rule| &rule.condition);
-        self.eval.foresee(conditions.chain(tree.goal.iter().map(|goal| &goal.value)))?;
-        for layout in self.declarations.layouts.iter().filter(|layout| layout.domain != Domain::Boolean) {
-            for (number, values) in (layout.first..).zip(layout.values()) {
-                self.builder.narrow(Int(number), values)?;
-            }
-        }
+        self.eval.foresee(conditions.chain(tree.goals.iter().map(|goal| &goal.value)))?;
+        self.ground_domains()?;
         for rule in &tree.rules {
             let named = Label::named(&rule.name).on_diagonal(Diagonal::is_named_by(&rule.name));
             let tag = if rule.is_definition { Tag::Whole(Label::DEFINITION) } else { Tag::Instances(named) };
             at(rule.condition.span, self.require(tag, &rule.condition, true))?;
         }
-        tree.goal.iter().try_for_each(|goal| at(goal.value.span, self.optimize(goal)))
+        self.optimize(scale)
+    }
+
+    fn ground_domains(&mut self) -> Located<()> {
+        for layout in self.declarations.layouts.iter().filter(|layout| layout.domain != Domain::Boolean) {
+            for (number, values) in (layout.first..).zip(layout.values()) {
+                self.builder.narrow(Int(number), values)?;
+            }
+        }
+        Ok(())
     }
 
     #[inline]
@@ -142,14 +148,6 @@ impl<'a> Grounder<'a> {
 
     fn require_provisos(&mut self, tag: Tag<'_>) -> Located<()> {
         Ok(self.builder.require(tag.label(&self.instance), Condition::all(self.provisos.drain(..)))?)
-    }
-
-    fn optimize(&mut self, goal: &'a Goal) -> Located<()> {
-        let sum = self.sum(&goal.value)?;
-        // These are keywords, so no constraint of the model has such a name.
-        self.require_provisos(Tag::Whole(Label::named(if goal.maximize { "maximize" } else { "minimize" })))?;
-        let objective = Objective { maximize: goal.maximize, terms: sum.terms, constant: sum.constant };
-        Ok(self.builder.model.set_objective(objective)?)
     }
 }
 

@@ -81,11 +81,18 @@ impl<'a> Grounder<'a> {
                 let value = self.sum(operand)?;
                 self.builder.absolute(&value)?
             }
-            Node::Fold(fold, binders, items) => match (fold, &self.sums(binders, items)?[..]) {
-                (_, []) => return Err(self.eval.no_extreme(expr)),
-                (Fold::Max, sums) => self.builder.maximum(sums)?,
-                (_, sums) => self.builder.minimum(sums)?,
-            },
+            Node::Unary(Unary::Floor, operand) => {
+                let (digits, one) =
+                    (self.sum(operand)?, Sum::constant(10i64.pow(operand.unit.places.into())));
+                let whole = self.builder.quotient(&digits, &one, Rounding::Euclidean)?;
+                self.provided(whole)
+            }
+            Node::Fold(fold, binders, items) => {
+                self.sums(binders, items).and_then(|sums| self.folded(expr, *fold, &sums))?
+            }
+            Node::Whole(fold, whole) => {
+                self.contents(whole).and_then(|sums| self.folded(expr, *fold, &sums))?
+            }
             Node::Binary(operator, dividend, divisor) => {
                 let dividend = self.sum(dividend)?;
                 let divisor = match self.varies(divisor) {
@@ -99,6 +106,15 @@ impl<'a> Grounder<'a> {
                 self.provided(result)
             }
             _ => unreachable!("types are checked"),
+        })
+    }
+
+    fn folded(&mut self, expr: &Expr, fold: Fold, sums: &[Sum]) -> Located<Sum> {
+        Ok(match (fold, sums) {
+            (Fold::Sum, _) => sums.iter().try_fold(Sum::default(), |total, sum| total.plus(1, sum))?,
+            (_, []) => return Err(self.eval.no_extreme(expr)),
+            (Fold::Max, _) => self.builder.maximum(sums)?,
+            _ => self.builder.minimum(sums)?,
         })
     }
 
