@@ -24,4 +24,7 @@ pub(super) const MODELS: &[(&str, &str)] = models![
     "knights-tour",
     "nonogram",
     "job-shop",
+    "flexible-job-shop",
+    "roster",
+    "delivery",
 ];
