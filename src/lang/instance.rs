@@ -48,7 +48,7 @@ impl Instance {
     pub fn new(program: Program, data: Data) -> Result<Self> {
         require_known_parameters(&program, &data)?;
         let work_out = || {
-            let tree = syntax::parse(program.source(), Some(&data.values))?;
+            let tree = syntax::parse_with(program.source(), Some(&data.values))?;
             let declarations = Declarations::new(&tree, &data)?;
             let scale = Grounder::scale(&tree, &declarations)?;
             Ok((tree, declarations, scale))

@@ -30,8 +30,8 @@ pub struct Program {
 impl Program {
     /// Parses `source`. Errors call it `file_name`.
     pub fn parse(file_name: &str, source: &str) -> Result<Self> {
-        let tree = syntax::parse(source, None)
-            .map_err(|flaw| Source { name: file_name, text: source }.report(flaw))?;
+        let tree =
+            syntax::parse(source).map_err(|flaw| Source { name: file_name, text: source }.report(flaw))?;
         Ok(Self { name: file_name.into(), source: source.into(), tree: Arc::new(tree) })
     }
 

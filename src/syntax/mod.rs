@@ -28,7 +28,7 @@ pub(crate) use datum::{Datum, Labelled, Written};
 pub use decimal::Decimal;
 pub use scale::Scale;
 pub(crate) use source::{Flaw, Located, Source, Span};
-pub(crate) use statement::parse;
+pub(crate) use statement::{parse, parse_with};
 pub(crate) use tree::*;
 pub use unit::Field;
 pub(crate) use unit::{Names, Sort, Unit, named, spelled};

@@ -34,8 +34,12 @@ const INKS: [(&str, (Ink, Type)); 5] = [
     ("given", (Ink::Given, Type::Boolean)),
 ];
 
-/// Without `data`, the tree tells only what the model declares.
-pub(crate) fn parse(text: &str, data: Option<&BTreeMap<String, Datum>>) -> Located<Tree> {
+/// Without data, the tree tells only what the model declares.
+pub(crate) fn parse(text: &str) -> Located<Tree> {
+    parse_with(text, None)
+}
+
+pub(crate) fn parse_with(text: &str, data: Option<&BTreeMap<String, Datum>>) -> Located<Tree> {
     let mut parser = Parser::new(tokenize(text)?, data);
     parser.version()?;
     while parser.peek().class != Class::End {
