@@ -97,7 +97,11 @@ impl<'s> Parser<'s> {
         let span = self.since(function.span);
         let sort = match (function.text, header) {
             ("column", Some(Some(column))) => return self.constant_at(column, span),
-            ("column", _) => return Ok(Expr { span, ..table }),
+            // Without data, it only shows that the table has two indices.
+            ("column", _) if let Node::Constant(table) = table.node => {
+                return Expr::typed(Node::Entry(table, vec![Expr::integer(1, span)]), Type::Table, span);
+            }
+            ("column", _) => return Err(table.span.flaw("expected the name of a parameter")),
             (_, Some(Some(column))) => match &self.tree.constants[column].unit.names {
                 Some(words) => Some(Names::of(words.iter(), true)),
                 None => {

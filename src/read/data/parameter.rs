@@ -37,7 +37,7 @@ impl<'t> Parameter<'t> {
 
     pub fn all(tree: &'t Tree) -> Vec<Self> {
         let mut all: Vec<Self> = tree.constants.iter().map(Self::declared).collect();
-        let (mut open, mut called): (Vec<&Expr>, _) = (expressions(tree).collect(), HashSet::new());
+        let (mut open, mut called): (Vec<&Expr>, _) = (tree.expressions().collect(), HashSet::new());
         while let Some(expr) = open.pop() {
             open.extend(expr.node.parts());
             match &expr.node {
@@ -115,15 +115,4 @@ fn arities<'t>(tree: &'t Tree, expr: &'t Expr) -> Vec<(&'t Expr, usize)> {
 pub(super) fn is_called(header: &str, name: &str) -> bool {
     let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
     letters(header) == letters(name)
-}
-
-fn expressions(tree: &Tree) -> impl Iterator<Item = &Expr> {
-    let constants = tree.constants.iter().flat_map(|constant| &constant.value);
-    let variables = tree.variables.iter().flat_map(|variable| variable.indices.iter().chain(&variable.range));
-    let marks = tree.drawing.iter().flat_map(|drawing| &drawing.marks).map(|(_, mark)| mark);
-    constants
-        .chain(variables)
-        .chain(tree.rules.iter().map(|rule| &rule.condition))
-        .chain(marks)
-        .chain(tree.goal.iter().map(|goal| &goal.value))
 }
