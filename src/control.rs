@@ -43,7 +43,9 @@ impl Ceiling {
     const PERIOD_MILLISECONDS: u64 = 20;
 
     fn left(&self) -> u64 {
-        limits::memory().map_or(u64::MAX, |memory| self.bytes.saturating_sub(memory.held))
+        // The reserve is for the next array that doubles, and for giving the answer.
+        let left = |limits::Memory { held, available }| self.bytes.saturating_sub(held).min(available.saturating_sub(held / 8 + (8 << 20)));
+        limits::memory().map_or(u64::MAX, left)
     }
 
     fn is_reached(&self) -> bool {
@@ -129,6 +131,15 @@ impl Control {
     pub fn with_memory_limit(self, bytes: u64) -> Self {
         let bytes = bytes.saturating_add(limits::memory().map_or(0, |memory| memory.held));
         let bytes = self.ceiling.as_ref().map_or(bytes, |earlier| earlier.bytes.min(bytes));
+        self.with_ceiling(bytes)
+    }
+
+    /// Stops the work just before the system's memory runs out, so that its result so far is not lost.
+    pub(crate) fn watching_memory(self) -> Self {
+        if self.ceiling.is_some() { self } else { self.with_ceiling(u64::MAX) }
+    }
+
+    fn with_ceiling(self, bytes: u64) -> Self {
         let ceiling = Ceiling { bytes, set_at: Instant::now(), period: 0.into(), is_reached: false.into() };
         Self { ceiling: Some(Arc::new(ceiling)), ..self }
     }
@@ -171,7 +182,7 @@ impl Control {
         // A solver that keeps its own clock may stop a moment early.
         let is_late = self.time_left().is_some_and(|left| left < Duration::from_millis(50));
         if self.is_out_of_memory() {
-            "the memory limit was reached"
+            if self.ceiling.as_ref().is_some_and(|ceiling| ceiling.bytes == u64::MAX) { "memory ran out" } else { "the memory limit was reached" }
         } else if is_late {
             "the time limit was reached"
         } else {

@@ -73,6 +73,6 @@ impl Method {
 
     /// What its verdicts rest on, where the checker cannot confirm them.
     pub fn evidence(&self) -> Evidence {
-        if matches!(self, Self::Outside(_)) { Evidence::Claimed } else { Evidence::Solver }
+        if let Self::Outside(program) = self { program.evidence() } else { Evidence::Solver }
     }
 }

@@ -55,6 +55,9 @@ impl Options {
         if let Some(limit) = options.time_limit.take() {
             options.control = options.control.with_time_limit(limit);
         }
+        if subject.has_objective() {
+            options.control = options.control.watching_memory();
+        }
         if self.gap.is_some_and(|gap| !(0.0..=f64::MAX).contains(&gap)) {
             return Err(Error::input("a gap is a share such as 0.01, and is not negative"));
         }
