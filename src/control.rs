@@ -44,7 +44,9 @@ impl Ceiling {
 
     fn left(&self) -> u64 {
         // The reserve is for the next array that doubles, and for giving the answer.
-        let left = |limits::Memory { held, available }| self.bytes.saturating_sub(held).min(available.saturating_sub(held / 8 + (8 << 20)));
+        let left = |limits::Memory { held, available }| {
+            self.bytes.saturating_sub(held).min(available.saturating_sub(held / 8 + (8 << 20)))
+        };
         limits::memory().map_or(u64::MAX, left)
     }
 
@@ -182,7 +184,11 @@ impl Control {
         // A solver that keeps its own clock may stop a moment early.
         let is_late = self.time_left().is_some_and(|left| left < Duration::from_millis(50));
         if self.is_out_of_memory() {
-            if self.ceiling.as_ref().is_some_and(|ceiling| ceiling.bytes == u64::MAX) { "memory ran out" } else { "the memory limit was reached" }
+            if self.ceiling.as_ref().is_some_and(|ceiling| ceiling.bytes == u64::MAX) {
+                "memory ran out"
+            } else {
+                "the memory limit was reached"
+            }
         } else if is_late {
             "the time limit was reached"
         } else {

@@ -99,7 +99,7 @@ impl<'c> Scoreboard<'c> {
         else {
             return false;
         };
-        best.cost.abs_diff(state.bound) as f64 <= gap * best.cost.unsigned_abs() as f64
+        self.compiled.subject.scale().gap(self.sign() * best.cost, self.sign() * state.bound) <= gap
     }
 
     pub fn bound(&self) -> i64 {
