@@ -9,6 +9,7 @@ mod integers;
 mod lowering;
 mod optimizer;
 mod question;
+pub(crate) mod relaxation;
 mod sums;
 #[cfg(test)]
 mod tests;

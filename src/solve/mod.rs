@@ -20,6 +20,7 @@ mod options;
 mod plan;
 mod portfolio;
 mod proof;
+mod relaxed;
 mod sat;
 mod scheduler;
 mod scoreboard;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::scheduler::{self, Member, Share, Turn, Worker};
 use super::scoreboard::Scoreboard;
 use super::tuning::{COMPILING_WORK, SECOND_FORMULA_MENTIONS};
-use super::{Options, Solver, lazy, neighbourhoods, optimize};
+use super::{Options, Solver, lazy, neighbourhoods, optimize, relaxed};
 use crate::backend::SatBackend;
 use crate::check::Answer;
 use crate::compile::{Compiled, Recipe, Subject};
@@ -57,6 +57,7 @@ fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> 
     let wanted = [
         (NEIGHBOURHOODS, has_hint),
         (LCG, has_lcg),
+        (relaxed::ENTRY, !model.is_propositional() || has_objective),
         (SAT, has_sat),
         (NEIGHBOURHOODS, has_objective && !has_hint),
     ];
