@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::engine::{self, Engine};
 use super::method::Method;
-use super::{Options, Solver, dispatch, formula, most_queens};
+use super::{Options, Solver, dispatch, formula, most_queens, unknown_if_stopped};
 use crate::backend::Reply;
 use crate::board::{Line, Problem, Square};
 use crate::check::{Answer, Outcome, Solution};
@@ -15,19 +15,30 @@ use crate::model::{Assignment, Constraint, Lit, Operand, Relation};
 use crate::queens::Frame;
 use crate::simplify::Keep;
 
+/// A search that is cut short gives the earliest solution so far, as no more than the best that is known.
 pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
-    let options = &Options { on_improvement: None, ..options.clone() };
+    let mut best = None;
+    match unknown_if_stopped(search(subject, options, &mut best), options)? {
+        unfinished @ Answer { outcome: Outcome::Unknown(None), .. } => {
+            Ok(Answer { outcome: Outcome::Unknown(best), ..unfinished })
+        }
+        answer => Ok(answer),
+    }
+}
+
+fn search(subject: Subject<'_>, options: &Options, best: &mut Option<Solution>) -> Result<Answer> {
     let is_incremental = matches!(options.method, Method::Sat(_) | Method::Lcg);
     let first = match subject {
         Subject::Board(problem) if !is_incremental && !problem.is_maximizing() => {
-            return pin_row_by_row(problem, options);
+            return pin_row_by_row(problem, options, best);
         }
         _ if subject.has_objective() => Some(dispatch(subject, options)?),
         _ => None,
     };
+    let options = &Options { on_improvement: None, ..options.clone() };
     let optimum = match first {
-        Some(Answer { outcome: Outcome::Optimal(best), .. }) => best.objective(),
-        Some(unsolved) => return Ok(without_solution(unsolved)),
+        Some(Answer { outcome: Outcome::Optimal(optimal), .. }) => best.insert(optimal).objective(),
+        Some(unsolved) => return Ok(unsolved),
         None => None,
     };
     if let (Subject::Board(problem), Some(queens), Method::Backtrack) = (subject, optimum, &options.method) {
@@ -46,24 +57,22 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     }
     let mut engine = engine::start(&compiled, options)?;
     engine.hold(compiled.model().objective().zip(optimum))?;
-    formula::judge(&compiled, settle_variables(&compiled, &mut *engine, options)?, options)
-}
-
-/// An unfinished search may hold a solution, but not the one that was asked for.
-fn without_solution(answer: Answer) -> Answer {
-    match answer.outcome {
-        Outcome::Unknown(_) => Answer { outcome: Outcome::Unknown(None), ..answer },
-        _ => answer,
+    let mut latest = None;
+    let reply = settle_variables(&compiled, &mut *engine, options, &mut latest);
+    if let Some(latest) = latest {
+        *best = Some(compiled.check(&latest)?);
     }
+    formula::judge(&compiled, reply?, options)
 }
 
 /// For solvers that start afresh anyway, each question is a smaller board, which presolve shrinks.
-fn pin_row_by_row(problem: &Problem, options: &Options) -> Result<Answer> {
+fn pin_row_by_row(problem: &Problem, options: &Options, best: &mut Option<Solution>) -> Result<Answer> {
     let mut answer = dispatch(problem.into(), options)?;
     let Ok(frame) = Frame::new(problem) else { return Ok(answer) };
     let (rows, columns) = (frame.open_rows().collect_vec(), frame.open_columns().collect_vec());
     let mut settled: Vec<Square> = Vec::new();
     for &row in &rows {
+        *best = answer.solution().cloned().or(best.take());
         options.control.proceed()?;
         options.control.report("fixing rows", settled.len() as u64, rows.len() as u64);
         let queen_in_row = |answer: &Answer| answer.solution()?.queens().nth(row as usize - 1);
@@ -102,18 +111,23 @@ fn least_of_all(problem: &Problem, queens: usize, options: &Options) -> Result<A
     Ok(options.says(least?.map_or(Outcome::Infeasible, Outcome::Optimal)))
 }
 
-fn settle_variables(compiled: &Compiled<'_>, engine: &mut dyn Engine, options: &Options) -> Result<Reply> {
-    let mut current = match engine.solve(&[])? {
-        Reply::Solved(assignment) => assignment,
+fn settle_variables(
+    compiled: &Compiled<'_>,
+    engine: &mut dyn Engine,
+    options: &Options,
+    latest: &mut Option<Assignment>,
+) -> Result<Reply> {
+    let current = match engine.solve(&[])? {
+        Reply::Solved(assignment) => latest.insert(assignment),
         unsolved => return Ok(unsolved),
     };
     let shown = compiled.shown();
     for (done, &variable) in (0..).zip(&shown) {
         options.control.proceed()?;
         options.control.report("fixing variables", done, shown.len() as u64);
-        while let Some(better) = earlier_value(compiled, engine, variable, &current)? {
+        while let Some(better) = earlier_value(compiled, engine, variable, current)? {
             match engine.solve(&[better])? {
-                Reply::Solved(assignment) => current = assignment,
+                Reply::Solved(assignment) => *current = assignment,
                 Reply::Infeasible => break,
                 Reply::GaveUp(why, _) => return Ok(Reply::GaveUp(why, None)),
             }
@@ -129,7 +143,7 @@ fn settle_variables(compiled: &Compiled<'_>, engine: &mut dyn Engine, options: &
             })?,
         }
     }
-    Ok(Reply::Solved(current))
+    Ok(Reply::Solved(current.clone()))
 }
 
 /// A literal that gives `variable` an earlier value than it has now, if there is one.
