@@ -1,0 +1,62 @@
+//! Simulated annealing that needs no scale: the temperature is steered so that a given share of the moves uphill is
+//! taken. That share falls through each round, and each round is longer than the last.
+
+use rand::RngExt;
+
+use super::Rng;
+
+/// By how much one move that is taken cools it.
+const GAIN: f64 = 0.03;
+
+pub(super) struct Thermostat {
+    temperature: f64,
+    /// At the start of a round, and at its end.
+    shares: (f64, f64),
+    share: f64,
+    length: u64,
+    done: u64,
+}
+
+impl Thermostat {
+    pub fn new(shares: (f64, f64), length: u64) -> Self {
+        let shares = (super::knob("HOT", shares.0), super::knob("COLD", shares.1));
+        let length = (length as f64 * super::knob("LEN", 1.0)) as u64;
+        Self { temperature: 0.0, shares, share: shares.0, length, done: 0 }
+    }
+
+    /// Counts a move, and tells whether that has ended a round.
+    pub fn tick(&mut self) -> bool {
+        self.done += 1;
+        let is_over = self.done >= self.length;
+        if is_over {
+            (self.done, self.length) = (0, self.length + self.length / 2);
+        }
+        if self.done.is_multiple_of(16) {
+            self.share =
+                self.shares.0 * (self.shares.1 / self.shares.0).powf(self.done as f64 / self.length as f64);
+        }
+        is_over
+    }
+
+    pub fn allows(&mut self, rise: f64, rng: &mut Rng) -> bool {
+        if rise <= 1e-9 {
+            return true;
+        }
+        if self.temperature == 0.0 {
+            self.temperature = rise / 10.0;
+        }
+        let is_taken =
+            rise < 20.0 * self.temperature && rng.random::<f64>() < (-rise / self.temperature).exp();
+        self.temperature *= 1.0 + GAIN * (self.share - f64::from(is_taken));
+        is_taken
+    }
+
+    /// Faults come before the cost. More of them are taken only now and then, while there are some anyway.
+    pub fn prefers(&mut self, faults: f64, rise: f64, is_feasible: bool, rng: &mut Rng) -> bool {
+        match faults {
+            ..-1e-9 => true,
+            1e-9.. => !is_feasible && rng.random_ratio(1, 200),
+            _ => !is_feasible || self.allows(rise, rng),
+        }
+    }
+}
