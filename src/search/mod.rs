@@ -1,12 +1,12 @@
 //! The methods that need no formula.
 
 pub(crate) mod backtrack;
-pub(crate) mod breakout;
 pub(crate) mod construct;
 pub(crate) mod count;
 pub(crate) mod generate;
 mod local;
 pub(crate) mod min_conflicts;
+pub(crate) mod moves;
 pub(crate) mod packing;
 mod shard;
 pub(crate) mod tabu;

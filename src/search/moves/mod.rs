@@ -28,6 +28,7 @@ use stage::Stage;
 type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
 const WORK_BETWEEN_POLLS: u64 = 1000;
+const WORK_ALONE: u64 = 100_000;
 
 pub(super) fn knob(name: &str, default: f64) -> f64 {
     std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
@@ -59,6 +60,7 @@ pub(crate) struct LocalSearch {
     method: Box<dyn Method>,
     /// The numbers of the model's own Booleans and integers.
     sizes: (usize, usize),
+    work: u64,
     is_spent: bool,
 }
 
@@ -75,31 +77,34 @@ impl Moves {
         }
     }
 
-    /// Whether `model` may have the structure, as one quick pass tells.
-    pub fn may_suit(self, model: &Model) -> Result<bool> {
-        let (mut is_whole, mut lags, mut choices) = (self == Self::Violation, 0, 0);
+    /// Those whose structure `model` may have, as one quick pass tells.
+    pub fn suiting(model: &Model) -> Result<Vec<Self>> {
+        let [mut has_tour, mut has_tasks, mut has_lags, mut has_choices] = [false; 4];
         model.replay(&mut |_, constraint| {
             match constraint {
-                Constraint::Global(Global::Circuit(_) | Global::Routes(_)) => {
-                    is_whole |= self == Self::Routes
+                Constraint::Global(Global::Circuit(_) | Global::Routes(_)) => has_tour = true,
+                Constraint::Global(Global::Cumulative(_) | Global::Disjunctive(_)) => has_tasks = true,
+                Constraint::Count { relation: Relation::Exactly, bound: 1, .. }
+                | Constraint::Linear { relation: Relation::Exactly, bound: 1, when: None, .. } => {
+                    has_choices = true
                 }
-                Constraint::Global(Global::Cumulative(_) | Global::Disjunctive(_)) => {
-                    is_whole |= self != Self::Routes
+                Constraint::Linear { terms: [_, (_, Operand::Int(_))], when: Some(_), .. }
+                | Constraint::Linear { terms: [_, _, (_, Operand::Int(_))], when: None, .. } => {
+                    has_lags = true
                 }
-                Constraint::Linear { terms: [_, _], when: Some(_), .. } => lags += 1,
-                Constraint::Count { relation: Relation::Exactly, bound: 1, .. } => choices += 1,
                 _ => {}
             }
             Ok(())
         })?;
-        Ok(is_whole || lags > 1 && (self == Self::Schedule || self == Self::Routes && choices > 1))
+        let suit = [has_tour || has_lags && has_choices, has_tasks || has_lags, has_tasks, true];
+        Ok(Self::ALL.into_iter().zip(suit).filter_map(|(moves, suits)| suits.then_some(moves)).collect())
     }
 }
 
 impl LocalSearch {
     /// `None` if these moves do not suit the model.
     pub fn new(moves: Moves, model: &Model, seed: u64, control: &Control) -> Result<Option<Self>> {
-        if !moves.may_suit(model)? {
+        if !Moves::suiting(model)?.contains(&moves) {
             return Ok(None);
         }
         let Some(parts) = Parts::of(model, control)? else { return Ok(None) };
@@ -109,22 +114,27 @@ impl LocalSearch {
             Moves::Violation => Some(violation::start(&parts, seed, control)?),
         };
         let sizes = (model.variables.booleans() as usize, model.variables.integers() as usize);
-        Ok(started.map(|(stage, method)| Self { stage, method, sizes, is_spent: false }))
+        Ok(started.map(|(stage, method)| Self { stage, method, sizes, work: 0, is_spent: false }))
     }
 
     /// Starts from values that may be partial, or no solution, and mends them.
-    pub fn hint(&mut self, values: impl IntoIterator<Item = (Operand, i64)>) {
-        self.stage.graph.load(values);
-        self.stage.record();
-        self.method.adopt(&mut self.stage);
+    pub fn hint(&mut self, values: Vec<(Operand, i64)>) {
+        if !values.is_empty() {
+            self.stage.graph.load(values);
+            self.stage.record();
+            self.method.adopt(&mut self.stage);
+        }
+    }
+
+    /// Whether it has use for a solution of this cost. It first tries for one of its own, which may be a hint mended.
+    pub fn would_learn(&self, cost: i64) -> bool {
+        self.stage.best.map_or(self.work > WORK_ALONE, |best| cost < best)
     }
 
     /// Takes note of a solution from elsewhere, whose `cost` is now the one to beat.
     pub fn learn(&mut self, cost: i64, solution: &Assignment) {
         let is_first = self.stage.best.is_none();
-        if self.stage.best.is_none_or(|best| cost < best) {
-            (self.stage.best, self.stage.rival) = (Some(cost), Some(solution.clone()));
-        }
+        (self.stage.best, self.stage.rival) = (Some(cost), Some(solution.clone()));
         if is_first {
             self.stage.return_to_best();
             self.method.adopt(&mut self.stage);
@@ -153,7 +163,9 @@ impl LocalSearch {
             solution.integers.truncate(self.sizes.1);
             solution
         });
-        (work + stage.graph.take_work(), found)
+        work += stage.graph.take_work();
+        self.work += work;
+        (work, found)
     }
 
     /// Whether it has found that it is of no use here.

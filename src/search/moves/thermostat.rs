@@ -15,13 +15,15 @@ pub(super) struct Thermostat {
     share: f64,
     length: u64,
     done: u64,
+    /// Every other round starts half way down, which keeps more of the best solution.
+    is_mild: bool,
 }
 
 impl Thermostat {
     pub fn new(shares: (f64, f64), length: u64) -> Self {
         let shares = (super::knob("HOT", shares.0), super::knob("COLD", shares.1));
         let length = (length as f64 * super::knob("LEN", 1.0)) as u64;
-        Self { temperature: 0.0, shares, share: shares.0, length, done: 0 }
+        Self { temperature: 0.0, shares, share: shares.0, length, done: 0, is_mild: true }
     }
 
     /// Counts a move, and tells whether that has ended a round.
@@ -29,11 +31,12 @@ impl Thermostat {
         self.done += 1;
         let is_over = self.done >= self.length;
         if is_over {
-            (self.done, self.length) = (0, self.length + self.length / 2);
+            (self.done, self.length, self.is_mild) = (0, self.length + self.length / 3, !self.is_mild);
         }
         if self.done.is_multiple_of(16) {
-            self.share =
-                self.shares.0 * (self.shares.1 / self.shares.0).powf(self.done as f64 / self.length as f64);
+            let progress = self.done as f64 / self.length as f64;
+            let progress = if self.is_mild { 0.5 + progress / 2.0 } else { progress };
+            self.share = self.shares.0 * (self.shares.1 / self.shares.0).powf(progress);
         }
         is_over
     }

@@ -26,7 +26,7 @@ struct Violation {
     round: u64,
     thermostat: Thermostat,
     best: Vec<Change>,
-    k: [f64; 10],
+    k: [f64; 15],
 }
 
 pub(super) fn start(parts: &Parts, seed: u64, control: &Control) -> Result<(Stage, Box<dyn Method>)> {
@@ -39,13 +39,18 @@ pub(super) fn start(parts: &Parts, seed: u64, control: &Control) -> Result<(Stag
         ("CAND", 12.0),
         ("LINKS", 3.0),
         ("ALINKS", 4.0),
-        ("BUMP", 0.05),
-        ("DECAY", 0.002),
+        ("BUMP", 0.1),
+        ("DECAY", 0.0005),
         ("MODE", 0.0),
         ("FOCUS", 0.3),
         ("WR", 1.0),
         ("PB", 1.0),
         ("SM", 0.0),
+        ("DOWN", 0.0002),
+        ("P0", 0.1),
+        ("OBJ", 1.0),
+        ("MINL", 1.0),
+        ("RESET", 1.0),
     ]
     .map(|k| knob(k.0, k.1));
     if knob("SHOW", 0.0) > 0.0 {
@@ -156,8 +161,10 @@ impl Violation {
     fn restart(&mut self, stage: &mut Stage) {
         stage.return_to_best();
         let Graph { rows, state, .. } = &mut stage.graph;
-        rows.iter().for_each(|&(row, weight)| state.nodes[row].weight = weight);
-        self.price = self.unit;
+        if self.k[14] > 0.0 || self.round < 3000 {
+            rows.iter().for_each(|&(row, weight)| state.nodes[row].weight = weight);
+            self.price = self.unit * self.k[11];
+        }
     }
 
     /// Makes the best of some moves for one broken row, or else makes that row heavier.
@@ -165,7 +172,8 @@ impl Violation {
         let Stage { graph, chain, .. } = stage;
         let goal = stage.best.map_or(i64::MIN, |best| best - 1);
         let (before, price, broken) = (graph.cost().max(goal), self.price, &graph.state.broken);
-        let choices = broken.len() + usize::from(stage.best.is_some() && before > goal);
+        let choices = broken.len()
+            + usize::from(stage.best.is_some() && before > goal && (self.k[12] > 0.0 || broken.is_empty()));
         let row = broken.get(chain.rng.random_range(0..choices.max(1))).copied();
         let (node, wish) = row.map_or(cheaper(graph), |row| (row, Wish::Other));
         let score = |graph: &Graph| graph.state.penalty + price * (graph.cost().max(goal) - before) as f64;
@@ -200,7 +208,7 @@ impl Violation {
             _ => cheaper(graph),
         };
         let (before, price, links) =
-            (graph.cost(), self.price, chain.rng.random_range(1..=self.k[2] as usize));
+            (graph.cost(), self.price, chain.rng.random_range(self.k[13] as usize..=self.k[2] as usize));
         let rise = chain.make(graph, node, wish, links, |graph| {
             graph.state.penalty / price + (graph.cost() - before) as f64
         });
@@ -213,8 +221,7 @@ impl Violation {
                 *weight = (*weight * (1.0 + self.k[3])).min(1e200);
             }
         }
-        if stage.graph.is_feasible() {
-            self.price = (self.price * (1.0 + self.k[4])).min(1e100);
-        }
+        let change = if stage.graph.is_feasible() { self.k[4] } else { -self.k[10] };
+        self.price = (self.price * (1.0 + change)).clamp(1e-100, 1e100);
     }
 }

@@ -47,6 +47,8 @@ impl<'p> Wiring<'p> {
 
     pub fn finish(mut self) -> Graph {
         self.graph.cost = self.view(&self.parts.cost);
+        self.graph.state.visits +=
+            self.graph.edges.iter().map(|edges| 50 + 10 * edges.len() as u64).sum::<u64>();
         self.graph
     }
 

@@ -75,7 +75,7 @@ pub(super) fn start(
     };
     let neighbours = (0..nodes).map(nearest).collect();
     stage.graph.state.visits += 2 * (nodes * nodes) as u64;
-    let thermostat = Thermostat::new((0.1, 0.003), 20 * nodes as u64);
+    let thermostat = Thermostat::new((0.3, 0.02), 20 * nodes as u64);
     let (missed, shown, least) = (Vec::new(), vec![usize::MAX; stops], f64::INFINITY);
     let mut routes = Routes {
         tour,
