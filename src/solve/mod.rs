@@ -10,6 +10,7 @@ mod formula;
 mod greedy;
 mod lazy;
 mod lex_first;
+mod local;
 #[cfg(feature = "compare")]
 pub(crate) mod measure;
 mod method;

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::scheduler::{self, Member, Share, Turn, Worker};
 use super::scoreboard::Scoreboard;
 use super::tuning::{COMPILING_WORK, SECOND_FORMULA_MENTIONS};
-use super::{Options, Solver, lazy, neighbourhoods, optimize, relaxed};
+use super::{Options, Solver, lazy, local, neighbourhoods, optimize, relaxed};
 use crate::backend::SatBackend;
 use crate::check::Answer;
 use crate::compile::{Compiled, Recipe, Subject};
@@ -52,24 +52,32 @@ const NEIGHBOURHOODS: Entry =
 fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> {
     let has_sat = SatBackend::DEFAULT.start_resumable.is_some();
     let has_objective = model.objective().is_some();
-    // Among Booleans alone, with nothing to add up, it would only be a slower SAT solver.
-    let has_lcg = has_objective || !model.is_propositional() || !has_sat;
-    let wanted = [
-        (NEIGHBOURHOODS, has_hint),
-        (LCG, has_lcg),
-        (relaxed::ENTRY, !model.is_propositional() || has_objective),
-        (SAT, has_sat),
-        (NEIGHBOURHOODS, has_objective && !has_hint),
-    ];
-    let mut entries: Vec<Entry> = wanted.into_iter().filter(|entry| entry.1).map(|entry| entry.0).collect();
-    // On one thread, a second SAT solver would cost the first more than it is likely to gain. A large model of
-    // Booleans has only one formula, which would then be in memory twice.
-    let is_worth_it =
-        has_sat && threads > 1 && (!model.is_propositional() || model.mentions()? <= SECOND_FORMULA_MENTIONS);
-    entries.extend(is_worth_it.then_some(COMPACT_SAT));
+    // Among Booleans alone, with nothing to add up, the engine would only be a slower SAT solver.
+    let is_formula = has_sat && model.is_propositional() && !has_objective;
+    let mut entries = Vec::from_iter(has_hint.then_some(NEIGHBOURHOODS));
+    entries.extend(is_formula.then_some(SAT));
+    entries.extend(local::entries(model)?);
+    if !is_formula {
+        entries.extend([LCG, relaxed::ENTRY]);
+        entries.extend((has_objective && !has_hint).then_some(NEIGHBOURHOODS));
+        entries.extend(
+            has_sat.then_some(Entry {
+                share: Share::Complete(if has_objective { (1, 4) } else { (1, 1) }),
+                ..SAT
+            }),
+        );
+    }
+    // A large formula would be in memory twice.
+    entries.extend(
+        (has_sat
+            && threads > 2 - usize::from(is_formula)
+            && (!is_formula || model.mentions()? <= SECOND_FORMULA_MENTIONS))
+            .then_some(COMPACT_SAT),
+    );
     // Each further thread searches neighbourhoods of its own, or the whole from another seed.
     let more = if has_objective { &[NEIGHBOURHOODS, NEIGHBOURHOODS, LCG][..] } else { &[LCG] };
-    entries.extend(more.iter().cycle().take(threads.saturating_sub(entries.len())));
+    let steady = entries.iter().filter(|entry| matches!(entry.share, Share::Complete(_))).count();
+    entries.extend(more.iter().cycle().take(threads.saturating_sub(steady + usize::from(has_objective))));
     Ok(entries)
 }
 
