@@ -1,2 +1,2 @@
 predicate fzn_table_int(array[int] of var int: xs, array[int, int] of int: tuples) =
-  if length(xs) = 0 then true else queenc_table(xs, array1d(tuples)) endif;
+  if length(xs) = 0 then card(index_set_1of2(tuples)) > 0 else queenc_table(xs, array1d(tuples)) endif;

@@ -7,9 +7,9 @@ use crate::limits::MAGNITUDE;
 use crate::model::{Comparison, IntSet};
 use crate::syntax::flatzinc::{Call, Flat, Form, Function, Global, Predicate, Scalar};
 
-/// The least bound that is assumed. Three such integers can still be multiplied.
+/// The bound that is assumed, unless the file has larger numbers or the integers are multiplied too often.
 const ASSUMED: i128 = 1_000_000;
-/// The greatest, however large the numbers in the file are.
+/// The greatest, however large the numbers in the file are. Products are also kept within it.
 const MOST_ASSUMED: i128 = 1 << 50;
 /// Stands for no bound. Sums and products saturate, and what is past the limit of 2^60 is no bound either.
 const ENDLESS: i128 = i128::MAX;
@@ -17,51 +17,48 @@ const ENDLESS: i128 = i128::MAX;
 /// The least and the greatest value.
 type Interval = (i128, i128);
 
+#[derive(Clone)]
 struct Bounds(Vec<Interval>);
 
 /// The domain of each variable, and the assumption in words if one was needed.
 pub(super) fn finite_domains(flat: &Flat, text: &str) -> (Vec<IntSet>, Option<String>) {
-    let mut bounds = Bounds(flat.variables.iter().map(|variable| interval(&variable.domain)).collect());
+    let mut inferred = Bounds::declared(flat);
+    inferred.infer(flat);
+    if inferred.open_ends() == 0 {
+        return (inferred.domains(flat), None);
+    }
+    let roomy = inferred.size_to_assume(flat);
+    let sizes = std::iter::successors(Some(roomy), |size| (*size >= 10).then_some(size / 10));
+    let mut attempts = sizes.map(|size| inferred.assuming(flat, size));
+    let (bounds, assumed) = attempts
+        .find(|(bounds, _)| flat.calls.iter().all(|call| !bounds.overflows(call, &inferred)))
+        .unwrap_or_else(|| inferred.assuming(flat, roomy));
+    let Some(&(first, _)) = assumed.first() else { return (bounds.domains(flat), None) };
+    let name = flat.variables[first].name;
+    let subject = match assumed.len() - 1 {
+        0 => "lacks a bound, and was".to_owned(),
+        others => format!("and {} lack a bound, and were", counted(others, "other integer")),
+    };
+    let size = size(hull(assumed.iter().map(|&(_, interval)| interval)));
+    let assumption =
+        format!("`{}` {subject} assumed to be within -{size}..{size}", &text[name.start..name.end]);
+    (bounds.domains(flat), Some(assumption))
+}
+
+/// The domains in the solutions whose objective beats `objective`, unless one is still endless.
+pub(super) fn domains_beating(flat: &Flat, objective: i64) -> Option<Vec<IntSet>> {
+    let (mut bounds, goal, objective) = (Bounds::declared(flat), flat.goal?, i128::from(objective));
+    let none = || vec![IntSet::default(); flat.variables.len()];
+    if goal.value.constant().is_some() {
+        return Some(none());
+    }
+    bounds
+        .narrow(goal.value, if goal.maximize { (objective + 1, ENDLESS) } else { (-ENDLESS, objective - 1) });
     bounds.infer(flat);
-    let open = (0..flat.variables.len()).filter(|&variable| bounds.is_open(variable)).collect_vec();
-    let assumption = (!open.is_empty())
-        .then(|| {
-            let size = bounds.size_to_assume(flat);
-            let mut is_defined = vec![false; flat.variables.len()];
-            flat.calls
-                .iter()
-                .filter_map(|call| call.defines)
-                .for_each(|variable| is_defined[variable] = true);
-            // What is defined mostly follows from the rest, and may then be larger.
-            let mut assumed: Vec<usize> = Vec::new();
-            for defined in [false, true] {
-                let before = assumed.len();
-                assumed.extend(
-                    open.iter()
-                        .filter(|&&variable| is_defined[variable] == defined && bounds.is_open(variable)),
-                );
-                for &variable in &assumed[before..] {
-                    let (min, max): Interval = bounds.0[variable];
-                    bounds.0[variable] =
-                        (if min == -ENDLESS { -size } else { min }, if max == ENDLESS { size } else { max });
-                }
-                bounds.infer(flat);
-            }
-            let name = flat.variables[*assumed.first()?].name;
-            let subject = match assumed.len() - 1 {
-                0 => "lacks a bound, and was".to_owned(),
-                others => format!("and {} lack a bound, and were", counted(others, "other integer")),
-            };
-            Some(format!("`{}` {subject} assumed to be within -{size}..{size}", &text[name.start..name.end]))
-        })
-        .flatten();
-    let domains = flat.variables.iter().zip(&bounds.0);
-    let finite = |end: i128| end.clamp((-MAGNITUDE).into(), MAGNITUDE.into()) as i64;
-    let domains = domains.map(|(variable, &(min, max))| match min <= max {
-        true => variable.domain.intersection(&IntSet::range(finite(min), finite(max))),
-        false => IntSet::default(),
-    });
-    (domains.collect(), assumption)
+    if bounds.0.iter().any(|(min, max)| min > max) {
+        return Some(none());
+    }
+    (bounds.open_ends() == 0).then(|| bounds.domains(flat))
 }
 
 fn interval(set: &IntSet) -> Interval {
@@ -88,6 +85,51 @@ fn size((min, max): Interval) -> i128 {
 }
 
 impl Bounds {
+    fn declared(flat: &Flat) -> Self {
+        Self(flat.variables.iter().map(|variable| interval(&variable.domain)).collect())
+    }
+
+    fn domains(&self, flat: &Flat) -> Vec<IntSet> {
+        let finite = |end: i128| end.clamp((-MAGNITUDE).into(), MAGNITUDE.into()) as i64;
+        let domains = flat.variables.iter().zip(&self.0).map(|(variable, &(min, max))| match min <= max {
+            true => variable.domain.intersection(&IntSet::range(finite(min), finite(max))),
+            false => IntSet::default(),
+        });
+        domains.collect()
+    }
+
+    /// The bounds if a missing one is `size` away from 0, and the variables that needed this with what they got.
+    fn assuming(&self, flat: &Flat, size: i128) -> (Self, Vec<(usize, Interval)>) {
+        let (mut bounds, mut assumed) = (self.clone(), Vec::new());
+        let mut is_defined = vec![false; flat.variables.len()];
+        flat.calls.iter().filter_map(|call| call.defines).for_each(|variable| is_defined[variable] = true);
+        // What is defined mostly follows from the rest, and may then be larger.
+        for defined in [false, true] {
+            for variable in is_defined.iter().positions(|&is_defined| is_defined == defined) {
+                let (min, max) = bounds.0[variable];
+                let least = if min == -ENDLESS { (-size).min(max.saturating_sub(size / 2)) } else { min };
+                let most = if max == ENDLESS { size.max(min.saturating_add(size / 2)) } else { max };
+                assumed.extend(bounds.is_open(variable).then_some((variable, (least, most))));
+                bounds.0[variable] = (least, most);
+            }
+            bounds.infer(flat);
+        }
+        (bounds, assumed)
+    }
+
+    /// Whether a factor that had no bound `before` makes a product too large.
+    fn overflows(&self, call: &Call, before: &Self) -> bool {
+        let factor = |at| size(self.of(call.scalar(at)));
+        let product = match call.predicate {
+            Predicate::Function(Function::Times) => factor(0).saturating_mul(factor(1)),
+            Predicate::Power if let Some(degree @ 2..64) = call.scalar(1).constant() => {
+                factor(0).saturating_pow(degree as u32)
+            }
+            _ => return false,
+        };
+        product > MOST_ASSUMED && call.inputs().any(|input| size(before.of(input)) == ENDLESS)
+    }
+
     fn of(&self, scalar: Scalar) -> Interval {
         match scalar {
             Scalar::Constant(value) => (value.into(), value.into()),

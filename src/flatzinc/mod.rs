@@ -31,6 +31,8 @@ use crate::syntax::flatzinc::{self, Flat};
 #[derive(Debug, Clone)]
 pub struct FlatZinc {
     file: Arc<File>,
+    /// The domain of each variable, with the bounds that were inferred or assumed.
+    domains: Arc<[IntSet]>,
     assumption: Option<String>,
 }
 
@@ -39,23 +41,51 @@ struct File {
     name: String,
     text: String,
     flat: Flat,
-    /// The domain of each variable, with the bounds that were inferred or assumed.
-    domains: Vec<IntSet>,
+}
+
+/// Where the solutions are that beat a given one.
+pub(crate) enum Better {
+    /// Within the bounds that were assumed, if there are any.
+    Searched,
+    /// They are those of this model, which assumes nothing.
+    Among(FlatZinc),
+    Unbounded,
 }
 
 impl FlatZinc {
-    /// Reads FlatZinc of integers and Booleans. Messages call it `name`.
+    /// Reads FlatZinc of integers and Booleans, as text or as JSON. Messages call it `name`.
     pub fn parse(name: &str, text: impl Into<String>) -> Result<Self> {
         let text = text.into();
         let flat = flatzinc::read(&text).map_err(|flaw| Source { name, text: &text }.report(flaw))?;
         let (domains, assumption) = bounds::finite_domains(&flat, &text);
-        Ok(Self { file: Arc::new(File { name: name.to_owned(), text, flat, domains }), assumption })
+        Ok(Self {
+            file: Arc::new(File { name: name.to_owned(), text, flat }),
+            domains: domains.into(),
+            assumption,
+        })
     }
 
     /// The bounds that were assumed for integers that have none, in words. Under an assumption, no
-    /// outcome is infeasible or optimal, and no count is exact.
+    /// outcome is infeasible and no count is exact. An optimum stands only if its value bounds them all.
     pub fn assumption(&self) -> Option<&str> {
         self.assumption.as_deref()
+    }
+
+    pub(crate) fn better_than(&self, objective: i64) -> Better {
+        if self.assumption.is_none() {
+            return Better::Searched;
+        }
+        match bounds::domains_beating(&self.file.flat, objective) {
+            Some(domains) if domains.iter().zip(&*self.domains).all(|(new, old)| new.is_subset(old)) => {
+                Better::Searched
+            }
+            Some(domains) => Better::Among(Self {
+                file: Arc::clone(&self.file),
+                domains: domains.into(),
+                assumption: None,
+            }),
+            None => Better::Unbounded,
+        }
     }
 
     /// Whether something is to be minimised or maximised.
@@ -73,7 +103,7 @@ impl FlatZinc {
     }
 
     pub(crate) fn translate(&self, control: &Control) -> Result<Model> {
-        translate::translate(&self.file.flat, &self.file.domains, control)
+        translate::translate(&self.file.flat, &self.domains, control)
             .map_err(|flaw| self.source().report(flaw))
     }
 

@@ -105,7 +105,7 @@ fn every_solution_is_listed_once() {
         });
         assert!(count.unwrap_or_else(|error| panic!("seed {seed}: {error}\n{text}")).is_complete());
         listed.sort();
-        assert_eq!(listed, Vec::from_iter(brute_force(&model, &model.file.domains)), "seed {seed}:\n{text}");
+        assert_eq!(listed, Vec::from_iter(brute_force(&model, &model.domains)), "seed {seed}:\n{text}");
     }
 }
 
@@ -116,7 +116,7 @@ fn inferred_bounds_lose_no_solution() {
         let text = random_flatzinc(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let text = format!("var int: w :: output_var;\n{}", text.split_once('\n').unwrap().1);
         let model = FlatZinc::parse("random.fzn", &text).unwrap();
-        let mut domains = model.file.domains.clone();
+        let mut domains = model.domains.to_vec();
         if model.assumption().is_none() && domains[0].len() < 30 {
             let within = brute_force(&model, &domains);
             domains[0] = IntSet::range(-30, 30);

@@ -37,6 +37,7 @@ fn markers_tell_what_is_known() {
     assert!(run("-a knapsack.fzn").ends_with(&format!("{BEST_LOAD}==========\n")));
     let statistics = run("-s knapsack.fzn");
     assert!(statistics.contains("%%%mzn-stat: objective=90\n") && statistics.ends_with("%%%mzn-stat-end\n"));
+    assert_eq!(run("-t -3 knapsack.fzn"), "=====UNKNOWN=====\n");
     sandbox.write("none.fzn", "var 1..0: x; solve satisfy;");
     assert_eq!(run("none.fzn"), "=====UNSATISFIABLE=====\n");
     sandbox.write("pigeons.fzn", &pigeons());

@@ -1,7 +1,9 @@
 //! FlatZinc as a problem, and queenc as a solver for MiniZinc.
 
+mod cases;
 #[path = "../common/mod.rs"]
 mod common;
+mod current;
 mod driver;
 mod gecode;
 mod problem;

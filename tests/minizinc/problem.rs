@@ -130,7 +130,94 @@ fn an_assumed_bound_gives_no_verdict() {
 }
 
 #[test]
+fn a_solution_can_bound_what_beats_it() {
+    let sandbox = Sandbox::new();
+    let optimum = |declared: &str, rest: &str| {
+        sandbox.write(
+            "m.fzn",
+            &format!("var {declared}: x; var {declared}: y; var int: z :: output_var; {rest}"),
+        );
+        sandbox.run("minizinc run m.fzn").exits(0).stdout
+    };
+    let purchase =
+        "constraint int_lin_le([-3, -5], [x, y], -47); constraint int_lin_le([-4, -2], [x, y], -30);
+        constraint int_lin_eq([7, 9, -1], [x, y, z], 0) :: defines_var(z); solve minimize z;";
+    assert_eq!(optimum("0..infinity", purchase), "z = 91;\n----------\n==========\n");
+    // Nothing bounds `y`, but nothing can beat 0.
+    let floor = "constraint int_abs(x, z); constraint int_le(x, y); solve minimize z;";
+    assert_eq!(optimum("int", floor), "z = 0;\n----------\n==========\n");
+    // The best has `x` past the bound that is assumed at first.
+    let far = "var int: gap; constraint set_in(y, 1000..1001);
+        constraint int_lin_eq([1, -2000, -1], [x, y, gap], 0) :: defines_var(gap);
+        constraint int_abs(gap, z) :: defines_var(z); solve minimize z;";
+    assert_eq!(optimum("int", far), "z = 0;\n----------\n==========\n");
+}
+
+#[test]
+fn unbounded_integers_can_be_multiplied_often() {
+    for factors in [3, 4, 9] {
+        let mut text: String =
+            (0..factors).map(|at| format!("var 2..infinity: f{at}; var int: p{at};")).collect();
+        text += "constraint int_eq(p0, f0);";
+        text.extend(
+            (1..factors)
+                .map(|at| format!("constraint int_times(p{}, f{at}, p{at}) :: defines_var(p{at});", at - 1)),
+        );
+        on(&format!("{text} constraint int_le(600, p{}); solve satisfy;", factors - 1), "solve").exits(0);
+    }
+    on(
+        "var int: x; var int: y; constraint int_pow(x, 5, y); constraint int_le(40, y); solve satisfy;",
+        "solve",
+    )
+    .exits(0);
+}
+
+const IN_JSON: &str = r#"{
+  "variables": {
+    "b": {"type": "bool", "domain": [[true, true]]},
+    "x": {"type": "int", "domain": [[1, 1], [3, 5]], "ann": ["note", {"string": "a \"b\""}]},
+    "y": {"type": "int", "defined": true},
+    "z": {"type": "int", "rhs": "x"}
+  },
+  "arrays": {"ks": {"a": [2, -1]}, "bs": {"a": [false, "b"]}, "none": {"a": []}, "unused": {"a": [1.5]}},
+  "constraints": [
+    {"id": "int_lin_eq", "args": ["ks", ["x", "y"], 0], "defines": "y"},
+    {"id": "set_in_reif", "args": ["y", {"set": [[2, 2], [6, 9]]}, "b"]}
+  ],
+  "output": ["z", "bs", "none"],
+  "solve": {"method": "maximize", "objective": "y", "ann": [{"id": "restart_geometric", "args": [1.5, 100]}]},
+  "version": "1.0"
+}"#;
+
+#[test]
+fn json_is_read_as_the_text_is() {
+    on(IN_JSON, "solve")
+        .exits(0)
+        .prints("z = 4;\nbs = array1d(1..2, [false, true]);\nnone = array1d(1..0, []);");
+    for (right, wrong, complaint) in [
+        (r#""set_in_reif""#, r#""set_in_rife""#, "model.fzn:11:13"),
+        (r#"["x", "y"]"#, r#"["x", "w"]"#, "`w` is not declared"),
+        (r#"["z", "#, r#"["w", "#, "`w` is not declared"),
+        (r#""z": {"#, r#""x": {"#, "`x` is declared twice"),
+        (r#""int", "defined""#, r#""float", "defined""#, "`y` is a float"),
+        ("[2, -1]", "[2, -99999999999999999999]", "at most 2^60"),
+        ("[2, -1]", "[2, null]", "expected a number"),
+        (r#""objective": "y", "#, "", "missing field `objective`"),
+        (r#""1.0""#, r#""2.0""#, "only version 1"),
+        ("\n}", "", "cut short?"),
+        ("[1.5]", &format!("{}{}", "[".repeat(100_000), "]".repeat(100_000)), "less nesting"),
+    ] {
+        assert!(IN_JSON.contains(right));
+        on(&IN_JSON.replace(right, wrong), "solve").exits(2).complains(complaint);
+    }
+}
+
+#[test]
 fn corner_cases_get_their_verdicts() {
+    for element in ["set of int", "float"] {
+        let empty = format!("array [1..0] of var {element}: a :: output_array([1..0]) = []; solve satisfy;");
+        on(&empty, "solve").exits(0).prints("a = array1d(1..0, []);");
+    }
     let no_nodes = "var 0..1: b :: output_var; constraint queenc_circuit([], 1); solve maximize b;";
     on(no_nodes, "solve --solver microlp").exits(0).prints("b = 1;");
     let wide_square = "var 0..1000000: x :: output_var; var 999998000001..999998000002: y;

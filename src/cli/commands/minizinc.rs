@@ -69,8 +69,9 @@ struct Run {
     #[arg(short)]
     statistics: bool,
     /// Stop after this many milliseconds; 0 is never
-    #[arg(short, value_name = "MS")]
-    time: Option<u64>,
+    // MiniZinc passes on the time that flattening has left, even if that is less than none.
+    #[arg(short, value_name = "MS", allow_negative_numbers = true)]
+    time: Option<i64>,
     /// As --verbose
     #[arg(short = 'v')]
     tells: bool,
@@ -131,7 +132,8 @@ impl Run {
             std::mem::forget(transcript);
             closed.map(|()| Exit::Done)
         });
-        let mut control = session::start(self.time.filter(|&time| time > 0).map(Duration::from_millis));
+        let limit = self.time.filter(|&time| time != 0).map(|time| Duration::from_millis(time.max(0) as u64));
+        let mut control = session::start(limit);
         let model = read_flatzinc(&self.file)?;
         if self.statistics {
             let (transcript, is_exact) = (Arc::clone(&transcript), model.assumption().is_none());

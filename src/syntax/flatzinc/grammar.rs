@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use winnow::Parser;
 use winnow::ascii::{digit1, multispace0};
 use winnow::combinator::{
-    alt, cut_err, empty, eof, fail, opt, peek, preceded, repeat, separated, terminated,
+    alt, cut_err, delimited, empty, eof, fail, opt, peek, preceded, repeat, separated, terminated,
 };
 use winnow::error::{ContextError, ErrMode};
 use winnow::token::{any, none_of, one_of, take_till, take_until, take_while};
@@ -16,10 +16,10 @@ use winnow::token::{any, none_of, one_of, take_till, take_until, take_while};
 use super::INFINITY;
 use crate::limits;
 use crate::model::IntSet;
-use crate::syntax::NESTING;
+use crate::syntax::{Located, NESTING, Span};
 
 /// An error's context says what was expected.
-pub(super) type Parsed<T> = winnow::ModalResult<T, ContextError<&'static str>>;
+type Parsed<T> = winnow::ModalResult<T, ContextError<&'static str>>;
 type Failure = ErrMode<ContextError<&'static str>>;
 
 pub(super) enum Item<'t> {
@@ -49,7 +49,7 @@ pub(super) struct Declaration<'t> {
 
 #[derive(Clone)]
 pub(super) enum Type {
-    Bool,
+    Bool(IntSet),
     Int(IntSet),
     Float,
     Set,
@@ -62,13 +62,31 @@ pub(super) enum Expr<'t> {
     Set(IntSet),
     /// Also a set of them.
     Float,
-    Text,
+    /// With its escapes.
+    Text(&'t str),
     Name(&'t str),
     Call(&'t str, Vec<Expr<'t>>),
     Array(Vec<Expr<'t>>),
 }
 
-pub(super) fn item<'t>(input: &mut &'t str) -> Parsed<Item<'t>> {
+/// Gives `take` each item with its place.
+pub(super) fn items<'t>(text: &'t str, mut take: impl FnMut(Item<'t>, Span) -> Located<()>) -> Located<()> {
+    let here = |rest: &str| Span::within(text, &rest[..rest.ceil_char_boundary(1)]);
+    let flaw = |failure: Failure, rest: &str| {
+        let wanted = failure.into_inner().ok().and_then(|error| error.context().next().copied());
+        let ending = if rest.is_empty() { ", but the file ends; was it cut short?" } else { "" };
+        here(rest).flaw(format!("expected {}{ending}", wanted.unwrap_or("FlatZinc")))
+    };
+    let mut rest = text;
+    blank(&mut rest).map_err(|failure| flaw(failure, rest))?;
+    while !rest.is_empty() {
+        let start = here(rest);
+        take(item(&mut rest).map_err(|failure| flaw(failure, rest))?, start)?;
+    }
+    Ok(())
+}
+
+fn item<'t>(input: &mut &'t str) -> Parsed<Item<'t>> {
     let item = if has(input, keyword("constraint"))? {
         let name = expect("the name of a predicate", word).parse_next(input)?;
         expect("`(`", symbol("(")).parse_next(input)?;
@@ -110,7 +128,7 @@ fn declaration<'t>(input: &mut &'t str) -> Parsed<Declaration<'t>> {
 
 fn plain_type(input: &mut &str) -> Parsed<Type> {
     alt((
-        keyword("bool").value(Type::Bool),
+        keyword("bool").map(|()| Type::Bool(IntSet::range(0, 1))),
         keyword("int").map(|()| Type::Int(IntSet::range(-INFINITY, INFINITY))),
         alt((keyword("float"), floats)).value(Type::Float),
         set.map(Type::Int),
@@ -133,8 +151,8 @@ fn expr<'t>(input: &mut &'t str, depth: u8) -> Parsed<Expr<'t>> {
         }
         Some(b'"') => {
             let letter = alt((preceded('\\', any), none_of('"')));
-            let text = ('"', repeat::<_, _, (), _, _>(0.., letter), symbol("\""));
-            expect("the `\"` that ends a string", text).value(Expr::Text).parse_next(input)
+            let text = delimited('"', repeat::<_, _, (), _, _>(0.., letter).take(), symbol("\""));
+            expect("the `\"` that ends a string", text).map(Expr::Text).parse_next(input)
         }
         Some(b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'\'') => {
             Ok(match expect("a name", word).parse_next(input)? {
@@ -221,7 +239,7 @@ fn symbol<'t>(text: &'static str) -> impl Parser<&'t str, (), Failure> {
 }
 
 /// White space and comments.
-pub(super) fn blank(input: &mut &str) -> Parsed<()> {
+fn blank(input: &mut &str) -> Parsed<()> {
     loop {
         multispace0.parse_next(input)?;
         match input.as_bytes() {

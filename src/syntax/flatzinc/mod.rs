@@ -3,6 +3,7 @@
 mod definitions;
 mod global;
 mod grammar;
+mod json;
 mod predicate;
 mod resolve;
 
@@ -77,6 +78,14 @@ pub(crate) struct Output {
 pub(crate) struct Goal {
     pub maximize: bool,
     pub value: Scalar,
+}
+
+impl Span {
+    /// `part` is a slice of `text`.
+    fn within(text: &str, part: &str) -> Self {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        Self { start, end: start + part.len() }
+    }
 }
 
 impl Scalar {

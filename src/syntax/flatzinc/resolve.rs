@@ -5,7 +5,8 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::grammar::{self, Declaration, Expr, Item, Parsed, Type};
+use super::grammar::{self, Declaration, Expr, Item, Type};
+use super::json;
 use super::predicate::{Kind, SIGNATURES, Signature};
 use super::{Argument, Call, Flat, Form, Function, Goal, Output, Predicate, Scalar, Variable};
 use crate::error::counted;
@@ -15,68 +16,56 @@ use crate::wording::suggestion;
 
 const NO_FLOATS: &str = "queenc solves models of integers and Booleans only";
 
+/// Reads the text form, or JSON.
 pub(crate) fn read(text: &str) -> Located<Flat> {
     let signatures = SIGNATURES.iter().map(|signature| (signature.0, signature)).collect();
     let mut reader =
-        Reader { text, rest: text, signatures, names: FxHashMap::default(), flat: Flat::default() };
-    reader.parse(grammar::blank)?;
-    let mut is_solved = false;
-    while !reader.rest.is_empty() {
-        let start = reader.here();
-        match reader.parse(grammar::item)? {
-            _ if is_solved => return Err(start.flaw("nothing may follow the `solve` item")),
-            Item::Predicate => {}
-            Item::Declaration(declaration) => reader.declare(declaration)?,
-            Item::Constraint { name, arguments, annotations } => {
-                reader.constrain(name, arguments, &annotations)?
-            }
-            Item::Solve { annotations, goal } => {
-                reader.solve(&annotations, goal, start)?;
-                is_solved = true;
-            }
-        }
+        Reader { text, signatures, names: FxHashMap::default(), flat: Flat::default(), is_solved: false };
+    let items = if text.trim_start().starts_with('{') { json::items } else { grammar::items };
+    items(text, |item, place| reader.take(item, place))?;
+    if !reader.is_solved {
+        let end = Span { start: text.len(), end: text.len() };
+        return Err(end.flaw("the file ends with no `solve` item; was it cut short?"));
     }
-    if !is_solved {
-        return Err(reader.here().flaw("the file ends with no `solve` item; was it cut short?"));
-    }
-    reader.flat.order_definitions();
-    Ok(reader.flat)
+    let mut flat = reader.flat;
+    drop(reader.names);
+    flat.order_definitions();
+    Ok(flat)
 }
 
 struct Reader<'t> {
     text: &'t str,
-    rest: &'t str,
     signatures: FxHashMap<&'static str, &'static Signature>,
     /// None for a parameter that no predicate takes, such as an array of sets.
     names: FxHashMap<&'t str, Option<Argument>>,
     flat: Flat,
+    is_solved: bool,
 }
 
 impl<'t> Reader<'t> {
-    fn parse<T>(&mut self, parser: fn(&mut &'t str) -> Parsed<T>) -> Located<T> {
-        parser(&mut self.rest).map_err(|failure| {
-            let wanted = failure.into_inner().ok().and_then(|error| error.context().next().copied());
-            let ending = if self.rest.is_empty() { ", but the file ends; was it cut short?" } else { "" };
-            self.here().flaw(format!("expected {}{ending}", wanted.unwrap_or("FlatZinc")))
-        })
+    fn take(&mut self, item: Item<'t>, place: Span) -> Located<()> {
+        match item {
+            _ if self.is_solved => Err(place.flaw("nothing may follow the `solve` item")),
+            Item::Predicate => Ok(()),
+            Item::Declaration(declaration) => self.declare(declaration),
+            Item::Constraint { name, arguments, annotations } => {
+                self.constrain(name, arguments, &annotations)
+            }
+            Item::Solve { annotations, goal } => self.solve(&annotations, goal, place),
+        }
     }
 
-    fn here(&self) -> Span {
-        self.span(&self.rest[..self.rest.ceil_char_boundary(1)])
-    }
-
-    /// `part` is a slice of the text.
     fn span(&self, part: &str) -> Span {
-        let start = part.as_ptr().addr() - self.text.as_ptr().addr();
-        Span { start, end: start + part.len() }
+        Span::within(self.text, part)
     }
 
     fn declare(&mut self, declaration: Declaration<'t>) -> Located<()> {
         let Declaration { indices, is_variable, element, name, annotations, value } = declaration;
-        let (span, is_boolean) = (self.span(name), matches!(element, Type::Bool));
+        let (span, is_boolean) = (self.span(name), matches!(element, Type::Bool(_)));
         let domain = match element {
-            Type::Bool => Some(IntSet::range(0, 1)),
-            Type::Int(domain) => Some(domain),
+            Type::Bool(domain) | Type::Int(domain) => Some(domain),
+            // An empty array has nothing of its type.
+            _ if indices.as_ref().is_some_and(IntSet::is_empty) => Some(IntSet::default()),
             Type::Float if is_variable => return Err(span.flaw(format!("`{name}` is a float; {NO_FLOATS}"))),
             Type::Set if is_variable => {
                 return Err(span.flaw(format!(
@@ -165,7 +154,9 @@ impl<'t> Reader<'t> {
                 None => Err(self.span(name).flaw(format!("`{name}` is not declared"))),
             },
             Expr::Float => Err(place.flaw(format!("this has a float; {NO_FLOATS}"))),
-            Expr::Text | Expr::Call(..) => Err(place.flaw("only an annotation may hold a string or a call")),
+            Expr::Text(_) | Expr::Call(..) => {
+                Err(place.flaw("only an annotation may hold a string or a call"))
+            }
         }
     }
 
@@ -243,6 +234,7 @@ impl<'t> Reader<'t> {
         goal: Option<(bool, Expr<'t>)>,
         place: Span,
     ) -> Located<()> {
+        self.is_solved = true;
         if let Some((maximize, value)) = goal {
             self.flat.goal = Some(Goal { maximize, value: self.scalar(value, place)? });
         }
