@@ -1,2 +1,4 @@
 predicate fzn_bin_packing(int: capacity, array[int] of var int: bin, array[int] of int: weight) =
-  forall (b in dom_array(bin)) (queenc_load_le(bin, weight, b, capacity));
+  if length(bin) > 0 then
+    queenc_bin_packing_capa([capacity | b in lb_array(bin)..ub_array(bin)], lb_array(bin), bin, weight)
+  endif;

@@ -1,7 +1,3 @@
-predicate fzn_bin_packing_capa(
-  array[int] of int: capacity,
-  array[int] of var int: bin,
-  array[int] of int: weight
-) =
+predicate fzn_bin_packing_capa(array[int] of int: capacity, array[int] of var int: bin, array[int] of int: weight) =
   forall (b in bin) (b in index_set(capacity)) /\
-  forall (b in index_set(capacity)) (queenc_load_le(bin, weight, b, capacity[b]));
+  if length(capacity) > 0 then queenc_bin_packing_capa(capacity, min(index_set(capacity)), bin, weight) endif;

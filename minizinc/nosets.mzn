@@ -93,6 +93,16 @@ predicate set_symdiff(var set of int: s, var set of int: t, var set of int: r) =
     queenc_has(r, value) <-> (queenc_has(s, value) xor queenc_has(t, value))
   );
 
+% An operator's result gets its Booleans at once. MiniZinc would drop a call that it had yet to expand.
+function var set of int: set_intersect(var set of int: s, var set of int: t) :: promise_total =
+  let { var set of ub(s) intersect ub(t): r; constraint set_intersect(s, t, r) } in r;
+function var set of int: set_union(var set of int: s, var set of int: t) :: promise_total =
+  let { var set of ub(s) union ub(t): r; constraint set_union(s, t, r) } in r;
+function var set of int: set_diff(var set of int: s, var set of int: t) :: promise_total =
+  let { var set of ub(s): r; constraint set_diff(s, t, r) } in r;
+function var set of int: set_symdiff(var set of int: s, var set of int: t) :: promise_total =
+  let { var set of ub(s) union ub(t): r; constraint set_symdiff(s, t, r) } in r;
+
 predicate array_set_element(var int: idx, array[int] of set of int: xs, var set of int: y) =
   idx in index_set(xs) /\
   forall (value in queenc_span(y) union array_union(xs)) (

@@ -33,13 +33,25 @@ predicate queenc_disjunctive_strict(array[int] of var int: starts, array[int] of
 predicate queenc_cumulative(
   array[int] of var int: starts, array[int] of var int: durations, array[int] of var int: demands, var int: capacity
 );
+predicate queenc_diffn(
+  array[int] of var int: x, array[int] of var int: y, array[int] of var int: dx, array[int] of var int: dy
+);
+predicate queenc_diffn_nonstrict(
+  array[int] of var int: x, array[int] of var int: y, array[int] of var int: dx, array[int] of var int: dy
+);
+predicate queenc_bin_packing_capa(
+  array[int] of var int: capacities, int: first, array[int] of var int: bins, array[int] of int: weights
+);
+predicate queenc_bin_packing_load(
+  array[int] of var int: loads, int: first, array[int] of var int: bins, array[int] of int: weights
+);
+predicate queenc_cardinality(array[int] of var int: xs, array[int] of int: values, array[int] of var int: counts);
+predicate queenc_choice(var bool: condition, var int: if_true, var int: if_false, var int: y);
 
-% How many of `xs` are `value`, or what those weigh, compared with `n`.
+% How many of `xs` are `value`, compared with `n`.
 predicate queenc_count_eq(array[int] of var int: xs, var int: value, var int: n);
 predicate queenc_count_le(array[int] of var int: xs, var int: value, var int: n);
 predicate queenc_count_ge(array[int] of var int: xs, var int: value, var int: n);
-predicate queenc_load_eq(array[int] of var int: xs, array[int] of int: weights, var int: value, var int: n);
-predicate queenc_load_le(array[int] of var int: xs, array[int] of int: weights, var int: value, var int: n);
 
 % Tables come row after row. `next` has a row for each state from 1, and a column for each letter.
 predicate queenc_table(array[int] of var int: xs, array[int] of int: cells);

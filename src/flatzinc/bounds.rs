@@ -186,6 +186,12 @@ impl Bounds {
     fn propagate(&mut self, call: &Call) {
         let indices =
             |at: usize, first: i64| (first.into(), i128::from(first) + call.array(at).len() as i128 - 1);
+        let loads = |at: usize| {
+            let total = |part: fn(i64, i64) -> i64| {
+                call.constants(at).map(|weight| i128::from(part(weight, 0))).sum()
+            };
+            (total(i64::min), total(i64::max))
+        };
         match call.predicate {
             Predicate::Compare(comparison) | Predicate::Linear(comparison) => {
                 self.compare(&call.difference().collect_vec(), comparison);
@@ -197,15 +203,19 @@ impl Bounds {
                 self.narrow(call.last(), (-most, most));
             }
             Predicate::Count(Comparison::Equal) => self.narrow(call.last(), (0, call.array(0).len() as i128)),
-            Predicate::Load(Comparison::Equal) => {
-                let total = |part: fn(i64, i64) -> i64| {
-                    call.constants(1).map(|weight| i128::from(part(weight, 0))).sum()
-                };
-                self.narrow(call.last(), (total(i64::min), total(i64::max)));
-            }
+            Predicate::Load(Comparison::Equal) => self.narrow(call.last(), loads(1)),
             Predicate::Function(function) => self.function(function, call),
             Predicate::Global(Global::Circuit { .. }) => {
                 self.narrow_all(call.array(0), indices(0, call.constant(1)))
+            }
+            Predicate::Global(Global::Cardinality) => {
+                self.narrow_all(call.array(2), (0, call.array(0).len() as i128))
+            }
+            Predicate::Global(Global::BinPacking { is_exact }) => {
+                self.narrow_all(call.array(2), indices(0, call.constant(1)));
+                if is_exact {
+                    self.narrow_all(call.array(0), loads(3));
+                }
             }
             Predicate::Global(Global::Inverse) => {
                 self.narrow_all(call.array(0), indices(2, call.constant(3)));
@@ -261,6 +271,7 @@ impl Bounds {
                 call.inputs().for_each(|input| self.narrow(input, (result.0, ENDLESS)));
                 reach
             }
+            Function::Choice => hull(inputs.skip(1)),
             Function::Element => {
                 self.narrow(call.scalar(0), (1, call.array(1).len() as i128));
                 hull(call.array(1).iter().map(|&item| self.of(item)))

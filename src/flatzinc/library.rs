@@ -17,13 +17,14 @@ macro_rules! embedded {
 const LIBRARY: &[(&str, &str)] = embedded! {
     "fzn_all_different_int" "fzn_arg_max_int" "fzn_arg_min_int" "fzn_bin_packing" "fzn_bin_packing_capa"
     "fzn_bin_packing_load" "fzn_circuit" "fzn_cost_mdd" "fzn_cost_regular" "fzn_count_eq" "fzn_count_geq"
-    "fzn_count_gt" "fzn_count_leq" "fzn_count_lt" "fzn_cumulative" "fzn_cumulative_opt" "fzn_disjunctive"
-    "fzn_disjunctive_opt" "fzn_disjunctive_strict" "fzn_disjunctive_strict_opt"
-    "fzn_global_cardinality_low_up" "fzn_inverse" "fzn_lex_less_bool" "fzn_lex_less_int" "fzn_lex_lesseq_bool"
-    "fzn_lex_lesseq_int" "fzn_mdd" "fzn_mdd_nondet" "fzn_regular" "fzn_regular_nfa" "fzn_regular_nfa_set"
-    "fzn_regular_reif" "fzn_regular_set" "fzn_regular_set_reif" "fzn_subcircuit" "fzn_table_bool"
-    "fzn_table_bool_reif" "fzn_table_int" "fzn_table_int_reif" "nosets" "redefinitions" "redefinitions-2.0"
-    "redefinitions-2.5.2"
+    "fzn_count_gt" "fzn_count_leq" "fzn_count_lt" "fzn_cumulative" "fzn_cumulative_opt" "fzn_diffn"
+    "fzn_diffn_nonstrict" "fzn_disjunctive" "fzn_disjunctive_opt" "fzn_disjunctive_strict"
+    "fzn_disjunctive_strict_opt" "fzn_global_cardinality" "fzn_global_cardinality_low_up"
+    "fzn_if_then_else_int" "fzn_if_then_else_var_int" "fzn_inverse" "fzn_lex_less_bool" "fzn_lex_less_int"
+    "fzn_lex_lesseq_bool" "fzn_lex_lesseq_int" "fzn_mdd" "fzn_mdd_nondet" "fzn_regular" "fzn_regular_nfa"
+    "fzn_regular_nfa_set" "fzn_regular_reif" "fzn_regular_set" "fzn_regular_set_reif" "fzn_subcircuit"
+    "fzn_table_bool" "fzn_table_bool_reif" "fzn_table_int" "fzn_table_int_reif" "nosets" "redefinitions"
+    "redefinitions-2.0" "redefinitions-2.5.2"
 };
 
 /// Beside the configuration. Each release has its own, so that none meets the files of another.

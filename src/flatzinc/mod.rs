@@ -8,6 +8,7 @@ mod predicates;
 mod tests;
 mod translate;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use crate::check::{self, Solution};
@@ -103,8 +104,40 @@ impl FlatZinc {
     }
 
     pub(crate) fn translate(&self, control: &Control) -> Result<Model> {
-        translate::translate(&self.file.flat, &self.domains, control)
+        translate::translate(&self.file.flat, &self.domains, None, control)
             .map_err(|flaw| self.source().report(flaw))
+    }
+
+    /// A model whose labels are the constraints as the modeller knows them. The declared domains always hold.
+    pub(crate) fn translate_for_explaining(&self, control: &Control) -> Result<Model> {
+        let File { text, flat, .. } = &*self.file;
+        let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
+        let label = |position| {
+            let given = flat.origins.get(&position).map(|origin| origin.label(text));
+            given.filter(|(name, _)| !name.is_empty()).unwrap_or_else(|| {
+                let span = flat.calls[position].span;
+                let line = 1 + line_ends.partition_point(|&end| end < span.start);
+                (format!("{} on line {line}", &text[span.start..span.end]), Vec::new())
+            })
+        };
+        translate::translate(flat, &self.domains, Some(&label), control)
+            .map_err(|flaw| self.source().report(flaw))
+    }
+
+    /// Values of output variables, as those of the variables that the translation declares.
+    pub(crate) fn declared_values(&self, named: &[(String, Vec<i64>, i64)]) -> Vec<(String, Vec<i64>, i64)> {
+        let outputs: HashMap<&str, _> =
+            self.file.flat.outputs.iter().map(|output| (&*output.name, output)).collect();
+        let declared = named.iter().filter_map(|(name, index, value)| {
+            let output = outputs.get(&**name)?;
+            let mut axes = (index.len() == output.ranges.len()).then(|| output.ranges.iter().zip(index))?;
+            let position = axes.try_fold(0, |position, (&(first, last), &at)| {
+                (first..=last).contains(&at).then(|| position * (last - first + 1) + at - first)
+            })?;
+            let variable = output.items[position as usize].variable()?;
+            Some((translate::BLOCK.to_owned(), vec![variable as i64 + 1], *value))
+        });
+        declared.collect()
     }
 
     /// Holds the values of the variables that the translation declared against the file.

@@ -56,7 +56,8 @@ impl Plan {
                 plan.mention(*item, Polarity::BOTH);
             }
         }
-        let searched = flat.searched.iter().map(|&variable| Scalar::Variable(variable));
+        let searched =
+            flat.search.iter().flat_map(|phase| &phase.variables).map(|&variable| Scalar::Variable(variable));
         searched
             .filter(|&scalar| Some(scalar) != objective)
             .chain(objective)

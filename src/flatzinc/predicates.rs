@@ -73,6 +73,10 @@ impl Translation<'_> {
             Function::Absolute => builder.absolute(&inputs[0]),
             Function::Maximum => builder.maximum(&inputs),
             Function::Minimum => builder.minimum(&inputs),
+            Function::Choice => {
+                let test = builder.has_value(&inputs[0], 1)?;
+                builder.choose(test, &inputs[1], &inputs[2])
+            }
             Function::Quotient => return builder.quotient(&inputs[0], &inputs[1], Rounding::TowardZero),
             Function::Remainder => return builder.remainder(&inputs[0], &inputs[1], Rounding::TowardZero),
             Function::Element => {

@@ -9,7 +9,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::FlatZinc;
-use crate::model::{Array, Domain, Indices, IntSet};
+use crate::control::Control;
+use crate::model::{Array, Constraint, Domain, Indices, Int, IntSet, Label, ValueChoice, VariableChoice};
 use crate::solve::{Options, for_each_solution};
 
 /// In each call, `I` becomes an integer, `B` a Boolean, `K` a small constant and `S` a set.
@@ -22,12 +23,14 @@ const BUILT_INS: &str = "int_eq(I,I) int_ne(I,I) int_le(I,I) int_lt(I,I) int_ge(
     int_min(I,I,I) array_int_maximum(I,[I,I,I]) array_int_minimum(I,[I]) array_int_element(I,[K,K,K],I)
     array_var_int_element(I,[I,I],I) array_var_bool_element(I,[B,B],B) queenc_int_element2d(I,I,0..1,-1..0,[K,K,K,K],I)
     queenc_int_element2d(I,I,1..2,0..1,[I,K,I,K],I) queenc_count_eq([I,I,I],K,I) queenc_count_le([I,I],I,I)
-    queenc_load_eq([I,I],[K,K],K,I)";
+    queenc_load_eq([I,I],[K,K],K,I) queenc_choice(B,I,I,I)";
 const GLOBALS: &str = "queenc_all_different([I,I,I]) queenc_circuit([I,I,I],0) queenc_subcircuit([I,I,I],-1)
     queenc_inverse([I,I],0,[I,I],1) queenc_lex_less([I,I],[I,I]) queenc_lex_lesseq([I,I],[I])
     queenc_disjunctive([I,I],[I,I]) queenc_disjunctive_strict([I,I],[I,I]) queenc_cumulative([I,I],[I,2],[1,I],I)
     queenc_table([I,I],[K,K,K,K,K,K]) queenc_table([I,I,I],[K,K,K,0,1,1,1,0,K])
-    queenc_regular([I,I],0..1,[K,2,1,K],1,S)";
+    queenc_regular([I,I],0..1,[K,2,1,K],1,S) queenc_bin_packing_capa([I,2],0,[I,I],[1,2])
+    queenc_bin_packing_load([I,I],0,[I,I],[1,K]) queenc_cardinality([I,I],[K,K],[I,I])
+    queenc_diffn([I,0],[I,0],[I,2],[1,I]) queenc_diffn_nonstrict([I,0],[I,0],[I,2],[1,I])";
 
 const INTEGERS: [&str; 4] = ["w", "x", "y", "z"];
 const BOOLEANS: [&str; 4] = ["p", "q", "r", "s"];
@@ -140,4 +143,29 @@ fn a_long_chain_of_definitions_needs_no_deep_stack() {
         (answer.outcome().name(), answer.solution().unwrap().objective()),
         ("optimal", Some(length + 5))
     );
+}
+
+#[test]
+fn annotations_become_phases_and_labels() {
+    let text = r#"var 1..5: a; var 1..5: b; var bool: p; var 2..9: c;
+        constraint int_lt(a, b) :: mzn_constraint_name("a \"rule\"");
+        constraint int_ne(a, b) :: mzn_path("/m/x.mzn|7|1|7|9|ac;/m/x.mzn|7|3|7|3|i=4;/std/y.mzn|2|1|2|1|j=1;");
+        constraint int_plus(a, b, c) :: defines_var(c);
+        solve :: seq_search([warm_start([a, 2], [4, 2]), int_search([b, 3, a], first_fail, indomain_split, complete),
+            bool_search([p], input_order, indomain_max, complete)]) satisfy;"#;
+    let model = FlatZinc::parse("m.fzn", text).unwrap().translate_for_explaining(&Control::new()).unwrap();
+    let phases = model.search.iter().map(|phase| (phase.variables.len(), phase.next, phase.value));
+    let wanted = [
+        (2, VariableChoice::FirstFail, ValueChoice::LowerHalf),
+        (1, VariableChoice::InOrder, ValueChoice::Max),
+    ];
+    assert_eq!(phases.collect_vec(), wanted);
+    assert_eq!(model.hint, [(Int(0).into(), 4)]);
+    let mut labels = BTreeSet::new();
+    let mut keep = |label: Label<'_>, _: Constraint<'_>| {
+        labels.extend((!label.name.is_empty()).then(|| format!("{} {:?}", label.name, label.index)));
+        Ok(())
+    };
+    model.replay(&mut keep).unwrap();
+    assert_eq!(Vec::from_iter(labels), ["a \"rule\" []", "int_plus on line 4 []", "x.mzn:7 [4]"]);
 }

@@ -5,61 +5,72 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
-use super::plan::{Plan, Polarity, definitions};
+use super::plan::{Plan, Polarity};
 use crate::control::Control;
 use crate::error::Result;
 use crate::model::{
     Builder, Comparison, Condition, Domain, Indices, Int, IntSet, Label, Lit, Model, Objective, Operand,
-    Role, Sum, Variables,
+    Phase, Role, Sum, Variables,
 };
 use crate::syntax::flatzinc::{Call, Flat, Form, Predicate, Scalar};
 use crate::syntax::{Flaw, Located};
 
 /// The name of every declared block. An index is the position of a variable in the file, from 1.
-const BLOCK: &str = "x";
+pub(super) const BLOCK: &str = "x";
 
 pub(super) struct Translation<'f> {
     pub builder: Builder,
+    flat: &'f Flat,
     domains: &'f [IntSet],
     plan: Plan,
+    /// Whether all that can rule out a solution is a constraint of its own, which can be left out.
+    is_separable: bool,
     /// What stands for each variable.
     values: Vec<Sum>,
     /// The conditions that stand for Booleans until their one clause takes them.
     inlined: FxHashMap<usize, Condition>,
 }
 
-pub(super) fn translate(flat: &Flat, domains: &[IntSet], control: &Control) -> Located<Model> {
+/// The name and the index for the call at a position.
+pub(super) type Labels<'l> = &'l dyn Fn(usize) -> (String, Vec<i64>);
+
+/// With `labels`, the model is one for explanations.
+pub(super) fn translate(
+    flat: &Flat,
+    domains: &[IntSet],
+    labels: Option<Labels<'_>>,
+    control: &Control,
+) -> Located<Model> {
     let mut translation = Translation {
         builder: Builder::new(Variables::default(), control),
+        flat,
         domains,
         plan: Plan::new(flat, domains),
+        is_separable: labels.is_some(),
         values: vec![Sum::default(); domains.len()],
         inlined: FxHashMap::default(),
     };
     translation.declare()?;
-    let objective = flat.goal.and_then(|goal| goal.value.variable());
-    for (call, variable) in definitions(flat) {
-        if translation.plan.of(variable).is_derived {
-            let derived = translation.derive(call, variable, Some(variable) == objective);
-            derived.map_err(|error| Flaw::from(error).or_at(call.span))?;
-        }
-    }
-    for (number, call) in (1..).zip(&flat.calls) {
-        if !call.defines.is_some_and(|variable| translation.plan.of(variable).is_derived) {
-            let posted = translation.post(Label::indexed(call.name, &[number]), call);
-            posted.map_err(|error| Flaw::from(error).or_at(call.span))?;
-        }
+    let is_derivation =
+        |at: &usize| flat.calls[*at].defines.is_some_and(|own| translation.plan.of(own).is_derived);
+    let derivations = flat.definitions.iter().copied().filter(is_derivation);
+    for position in derivations.chain((0..flat.calls.len()).filter(|at| !is_derivation(at))).collect_vec() {
+        let (call, number, given) =
+            (&flat.calls[position], [position as i64 + 1], labels.map(|of| of(position)));
+        let label = given
+            .as_ref()
+            .map_or(Label::indexed(call.name, &number), |(name, index)| Label::indexed(name, index));
+        let done = match call.defines.filter(|&variable| translation.plan.of(variable).is_derived) {
+            Some(variable) => translation.derive(label, call, variable),
+            None => translation.post(label, call),
+        };
+        done.map_err(|error| Flaw::from(error).or_at(call.span))?;
     }
     if let Some(goal) = flat.goal {
         let Sum { terms, constant } = translation.sum(goal.value);
         translation.builder.model.set_objective(Objective { maximize: goal.maximize, terms, constant })?;
     }
-    let searched =
-        flat.searched.iter().filter_map(|&variable| match translation.values[variable].terms[..] {
-            [(_, operand)] => Some(operand),
-            _ => None,
-        });
-    translation.builder.model.decisions = searched.unique().collect();
+    translation.advise();
     Ok(translation.builder.finish()?)
 }
 
@@ -92,15 +103,24 @@ impl Translation<'_> {
                 };
             }
         }
+        let domain = Label::named("domain");
         declared
             .into_iter()
-            .try_for_each(|variable| self.assign(variable, self.sum(Scalar::Variable(variable))))
+            .try_for_each(|variable| self.assign(domain, variable, self.sum(Scalar::Variable(variable))))
     }
 
     /// Lets `value` stand for `variable`, and keeps it within that one's domain.
-    fn assign(&mut self, variable: usize, value: Sum) -> Result<()> {
+    fn assign(&mut self, label: Label<'_>, variable: usize, value: Sum) -> Result<()> {
+        if self.is_separable && self.plan.of(variable).is_derived {
+            self.values[variable] = self.builder.short(&value)?;
+            let is_inside =
+                self.builder.member(&self.values[variable], &self.flat.variables[variable].domain)?;
+            return self.builder.require(label, is_inside);
+        }
         let domain = &self.domains[variable];
+        let (least, most) = self.builder.bounds(&value)?;
         match value.terms[..] {
+            _ if !domain.has_gaps() && domain.contains(least) && domain.contains(most) => {}
             [(sign @ (1 | -1), Operand::Int(int))]
                 if !self.builder.reach(&value)?.intersection(domain).is_empty() =>
             {
@@ -109,14 +129,14 @@ impl Translation<'_> {
             }
             _ => {
                 let is_inside = self.builder.member(&value, domain)?;
-                self.builder.require(Label::named("domain"), is_inside)?;
+                self.builder.require(label, is_inside)?;
             }
         }
         self.values[variable] = domain.single().map_or(value, Sum::constant);
         Ok(())
     }
 
-    fn derive(&mut self, call: &Call, variable: usize, is_objective: bool) -> Result<()> {
+    fn derive(&mut self, label: Label<'_>, call: &Call, variable: usize) -> Result<()> {
         let usage = self.plan.of(variable);
         if call.form != Form::Required {
             let condition = self.condition(call)?;
@@ -131,29 +151,30 @@ impl Translation<'_> {
                 Polarity { .. } => (!self.builder.implying_literal(!condition)?).into(),
             };
             let value = self.builder.indicator(truth)?;
-            return self.assign(variable, value);
+            return self.assign(label, variable, value);
         }
-        let value = self.solved_for(call, variable)?.merged()?;
-        if value.terms.len() <= 1 {
-            return self.assign(variable, value);
+        let value = self.solved_for(label, call, variable)?.merged()?;
+        if value.terms.len() <= 1 || self.is_separable {
+            return self.assign(label, variable, value);
         }
         let (reach, domain) = (self.builder.reach(&value)?, &self.domains[variable]);
         let values = reach.intersection(domain);
+        let is_objective = self.flat.goal.is_some_and(|goal| goal.value == Scalar::Variable(variable));
         if values.len() <= 1 || is_objective && usage.is_mentioned_once() && reach.is_subset(domain) {
-            return self.assign(variable, value);
+            return self.assign(label, variable, value);
         }
         let named = self.builder.fresh_in(&values)?;
         let equal = self.builder.compare(&named, Comparison::Equal, &value)?;
         self.values[variable] = named;
-        self.builder.require(Label::named(call.name), equal)
+        self.builder.require(label, equal)
     }
 
     /// The value that a call which must hold gives `variable`, for which 0 still stands.
-    fn solved_for(&mut self, call: &Call, variable: usize) -> Result<Sum> {
+    fn solved_for(&mut self, label: Label<'_>, call: &Call, variable: usize) -> Result<Sum> {
         match call.predicate {
             Predicate::Function(function) => {
                 let result = self.apply(function, call)?;
-                self.builder.require(Label::named(call.name), result.defined)?;
+                self.builder.require(label, result.defined)?;
                 Ok(result.value)
             }
             Predicate::Count(_) | Predicate::Load(_) => self.tally(call),
@@ -181,6 +202,24 @@ impl Translation<'_> {
             Form::Implied(control) => {
                 let control = self.truth(control)?;
                 self.builder.require(label, control.implies(condition))
+            }
+        }
+    }
+
+    /// Passes on the search annotations.
+    fn advise(&mut self) {
+        let model = &mut self.builder.model;
+        for phase in &self.flat.search {
+            let values = phase.variables.iter().map(|&variable| &self.values[variable]);
+            let variables = values.filter(|value| value.terms.len() == 1).cloned().collect();
+            model.search.push(Phase { variables, next: phase.next, value: phase.value });
+        }
+        let searched = model.search.iter().flat_map(|phase| &phase.variables);
+        model.decisions = searched.map(|variable| variable.terms[0].1).unique().collect();
+        for &(variable, value) in &self.flat.warm_start {
+            let Sum { terms, constant } = &self.values[variable];
+            if let ([(sign @ (1 | -1), operand)], Some(rest)) = (&terms[..], value.checked_sub(*constant)) {
+                model.hint.push((*operand, sign * rest));
             }
         }
     }

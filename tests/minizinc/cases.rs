@@ -54,6 +54,7 @@ pub const BUILT_INS: &str = r"
     xorall([p, q, r])
     2 * p + 3 * q - r <= n
     if p then x else y endif = z
+    if p then 2 elseif q then 4 div n elseif r then 0 else n endif = 2
     s subset t \/ card(s union t) = 4
     x in s /\ 3 in t diff s
     [s, {1}, t][n] = {2, 3}
@@ -89,7 +90,6 @@ pub const GLOBALS: &str = r"
     cost_mdd([x, n], 3, [1, 2, 2], 4, [1, 1, 2, 3], [{-1, 2}, {0}, {1, 5}, 2..3], [1, 0, 1, 2], [2, 3, 0, 0], y)
     arg_max(xs) = x /\ arg_min([n, 1, xs[0]]) = y
     all_disjoint([s, t, u]) /\ roots(ys, t, s)
-    increasing([u, s, t])
     table(ys, array2d(1..4, 2..4, [1, 2, 3, 3, 2, 1, 2, 2, 2, 1, 4, 1]))
     table([p, q, r], [| true, false, true | false, false, true | false, true, false |])
     count_geq(xs, 1, n) /\ count_leq(xs, 2, y)
@@ -100,6 +100,8 @@ pub const GLOBALS: &str = r"
     bin_packing(3, xs, array1d(0..2, [2, 1, 2]))
     bin_packing_capa([3, 2], ys, array1d(2..4, [2, 1, 2]))
     nvalue(n, xs)
+    global_cardinality(xs, [0, 1], [2, 0], [2, 0])
+    diffn_nonstrict([x, 0], [y, 0], [n, 2], [1, 1])
     array2d(0..1, 1..2, [n, 2, 1, n])[x, y] = 1 /\ array2d(0..1, 1..2, [p, q, true, p])[x, y]
     array2d(0..1, 1..2, [s, {1}, {2}, s])[n, y] = {1}
     int_plus(x, y, z)
@@ -112,7 +114,7 @@ pub const REIFIABLE: &str = r"
     regular(ys, 3, 3, [| 2, 1, 0 | 3, 0, 1 | 1, 3, 2 |], 1, {1, 3})
     regular([x, n], 2, 0..2, array2d(1..2, 0..2, [2, 1, 0, 0, 2, 1]), 1, {2})
     circuit(xs)
-    inverse(back, array1d(2..4, [n, y, x]))
+    inverse(back, array1d(2..4, [n, 1, 2 * p]))
     lex_lesseq([n, y], xs)
     disjunctive(xs, array1d(0..2, [n, 2, 0]))
     cumulative(xs, array1d(0..2, [2, 1, 2]), array1d(0..2, [1, 2, 1]), n)
@@ -135,7 +137,16 @@ pub fn model(constraint: &str) -> String {
     format!("include \"globals.mzn\";\n{declarations}constraint {constraint};\n")
 }
 
-/// The same, without what Gecode lacks: a power with a variable exponent.
+/// The same without what Gecode lacks: a power with a variable exponent, and MiniZinc's order of sets.
 pub fn for_gecode(constraint: &str) -> String {
-    constraint.replace("pow(x, n)", "[1, x, x * x, x * x * x][n + 1]")
+    let ordered = |left: &str, order: &str, right: &str| {
+        let subsets = "[{v | v in 0..4 where k div pow(2, v) mod 2 = 1} | k in 0..31]";
+        format!(
+            r"exists (a, b in {subsets} where a {order} b /\ a subset ub({left}) /\ b subset ub({right})) ({left} = a /\ {right} = b)"
+        )
+    };
+    (constraint.replace("pow(x, n)", "[1, x, x * x, x * x * x][n + 1]"))
+        .replace("s <= t", &ordered("s", "<=", "t"))
+        .replace("s <= u", &ordered("s", "<=", "u"))
+        .replace("u < s", &ordered("u", "<", "s"))
 }

@@ -1,6 +1,6 @@
 //! The same models through a current MiniZinc, which `.ci/minizinc` installs in `npm/`.
 //!
-//! It cannot start queenc, so it only flattens, in turn to text and to JSON. Each model shows all its variables in
+//! It cannot start a solver, so it only flattens, in turn to text and to JSON. Each model shows all its variables in
 //! one array of integers, which both solvers print alike.
 
 use std::collections::BTreeSet;
@@ -12,6 +12,7 @@ use crate::cases::{BUILT_INS, GLOBALS, REIFIABLE, for_gecode, lines, mentioned, 
 use crate::installed;
 
 const BATCH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/minizinc/npm/batch.mjs");
+const FLATTEN: &str = "-c --output-fzn-to-stdout --no-output-ozn";
 
 fn showing_all(constraint: &str) -> String {
     let parts = mentioned(constraint).map(|(name, domain)| match domain {
@@ -42,21 +43,25 @@ fn agree(pairs: impl Iterator<Item = (String, String)>) {
         sandbox.write(&format!("own{number}.mzn"), &showing_all(own));
         sandbox.write(&format!("reference{number}.mzn"), &showing_all(&for_gecode(reference)));
         let form = ["fzn", "json"][number % 2];
-        runs.push(format!("--solver gecode -G std -a --output-mode dzn reference{number}.mzn"));
-        runs.push(format!(
-            "--solver queenc.msc -c --output-fzn-to-stdout --no-output-ozn --fzn-format {form} own{number}.mzn"
-        ));
+        runs.push(format!("{FLATTEN} --solver gecode -G std reference{number}.mzn"));
+        runs.push(format!("{FLATTEN} --solver queenc.msc --fzn-format {form} own{number}.mzn"));
     }
     sandbox
         .write("runs", &json!(runs.iter().map(|run| run.split(' ').collect_vec()).collect_vec()).to_string());
     let Value::Array(endings) = sandbox.outside(&format!("node {BATCH} runs")).exits(0).json() else {
         panic!()
     };
-    for ((own, _), [solved, flattened]) in pairs.iter().zip_eq(endings.iter().tuples().map(|(a, b)| [a, b])) {
-        assert!(solved["code"] == 0 && flattened["code"] == 0, "{own}: {solved} {flattened}");
-        let listed = sandbox.feed("minizinc run -a -", flattened["stdout"].as_str().unwrap()).exits(0).stdout;
-        assert_eq!(solutions(&listed), solutions(solved["stdout"].as_str().unwrap()), "{own}");
+    let mut faults = Vec::new();
+    for ((own, _), (for_gecode, for_queenc)) in pairs.iter().zip_eq(endings.iter().tuples()) {
+        for (file, ending) in [("gecode.fzn", for_gecode), ("queenc.fzn", for_queenc)] {
+            sandbox.write(file, ending["stdout"].as_str().unwrap_or_else(|| panic!("{own}: {ending}")));
+        }
+        let wanted = sandbox.outside("fzn-gecode -a gecode.fzn").exits(0).stdout;
+        let listed = sandbox.run("minizinc run -a queenc.fzn").exits(0).stdout;
+        let (wanted, listed) = (solutions(&wanted), solutions(&listed));
+        faults.extend(wanted.symmetric_difference(&listed).next().map(|odd| format!("{own}: {odd}")));
     }
+    assert!(faults.is_empty(), "{faults:#?}");
 }
 
 fn in_forms(list: &str, forms: &[&str]) -> impl Iterator<Item = (String, String)> {
@@ -82,7 +87,7 @@ fn globals() {
 #[ignore = "needs a current MiniZinc"]
 fn corners() {
     let pairs = [
-        ("p <-> table([], array2d(1..0, 1..0, []))", "not p"),
+        (r"n > 0 <-> p /\ table([], array2d(1..0, 1..0, []))", r"n = 0 /\ (p \/ not p)"),
         ("p -> table([], array2d(1..2, 1..0, []))", r"p \/ not p"),
         (r"n > 0 /\ table([], array2d(1..0, 1..0, []))", r"n > 0 /\ false"),
         ("p <-> table([q, r], [| true, false | false, true |])", "p <-> q != r"),

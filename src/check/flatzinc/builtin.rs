@@ -81,6 +81,7 @@ impl Values {
             Function::Absolute => Some(argument(0).abs()),
             Function::Maximum => inputs().max(),
             Function::Minimum => inputs().min(),
+            Function::Choice => Some(argument(if argument(0) == 1 { 1 } else { 2 })),
             Function::Element => item(1, argument(0) - 1),
             Function::Element2d => {
                 let [row, column] = [0, 1].map(|axis| {

@@ -3,7 +3,10 @@
 use itertools::{Itertools, izip};
 
 use super::{Call, Global, Scalar};
-use crate::model::global::{AllDifferent, Circuit, Cumulative, Disjunctive, Inverse, Lex, Regular, Table};
+use crate::model::global::{
+    AllDifferent, BinPacking, Cardinality, Circuit, Cumulative, Disjunctive, Inverse, Lex, Rectangles,
+    Regular, Table,
+};
 use crate::model::{self, Automaton, Task, Transition};
 
 impl Call {
@@ -11,6 +14,13 @@ impl Call {
         let array = |at| self.array(at).to_vec();
         match global {
             Global::AllDifferent => AllDifferent(array(0)).into(),
+            Global::BinPacking { is_exact } => {
+                let (first, weights) = (self.constant(1), self.constants(3).collect());
+                BinPacking { limits: array(0), first, bins: array(2), weights, is_exact }.into()
+            }
+            Global::Cardinality => {
+                Cardinality { items: array(0), values: self.constants(1).collect(), counts: array(2) }.into()
+            }
             Global::Circuit { may_skip } => {
                 Circuit { successors: array(0), first: self.constant(1), may_skip }.into()
             }
@@ -29,6 +39,9 @@ impl Call {
                 Inverse { sides: [array(0), array(2)], firsts: [self.constant(1), self.constant(3)] }.into()
             }
             Global::Lex { is_strict } => Lex { left: array(0), right: array(1), is_strict }.into(),
+            Global::Rectangles { is_strict } => {
+                Rectangles { starts: [0, 1].map(array), sizes: [2, 3].map(array), is_strict }.into()
+            }
             Global::Regular => Regular { word: array(0), automaton: self.automaton().into() }.into(),
             Global::Table => {
                 let rows = self.constants(1).chunks(self.array(0).len());

@@ -1,5 +1,6 @@
 //! FlatZinc as it was read, with names resolved and arguments checked against their predicates.
 
+mod annotations;
 mod definitions;
 mod global;
 mod grammar;
@@ -9,11 +10,13 @@ mod resolve;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 pub(crate) use predicate::{Form, Function, Global, Predicate};
 pub(crate) use resolve::read;
 
 use super::Span;
-use crate::model::IntSet;
+use crate::model::{IntSet, ValueChoice, VariableChoice};
 
 /// Where a set has no end. It is past every number that a file may hold.
 pub(crate) const INFINITY: i64 = 1 << 62;
@@ -26,8 +29,25 @@ pub(crate) struct Flat {
     pub definitions: Vec<usize>,
     pub outputs: Vec<Output>,
     pub goal: Option<Goal>,
-    /// The variables of the search annotations, in order.
-    pub searched: Vec<usize>,
+    pub search: Vec<Search>,
+    /// Variables with the values to start from.
+    pub warm_start: Vec<(usize, i64)>,
+    /// By the position of the call.
+    pub origins: FxHashMap<usize, Origin>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Search {
+    pub variables: Vec<usize>,
+    pub next: VariableChoice,
+    pub value: ValueChoice,
+}
+
+/// Which constraint of the model a call is part of: the strings of its annotations.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Origin {
+    name: Option<Span>,
+    path: Option<Span>,
 }
 
 #[derive(Debug)]

@@ -17,7 +17,7 @@ pub(crate) enum Predicate {
     Member,
     Power,
     Count(Comparison),
-    /// A count with weights.
+    /// A count with weights. Only the FlatZinc in stored exports has it.
     Load(Comparison),
     Function(Function),
     Global(Global),
@@ -34,16 +34,20 @@ pub(crate) enum Function {
     Minimum,
     Element,
     Element2d,
+    Choice,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Global {
     AllDifferent,
+    BinPacking { is_exact: bool },
+    Cardinality,
     Circuit { may_skip: bool },
     Cumulative,
     Disjunctive { is_strict: bool },
     Inverse,
     Lex { is_strict: bool },
+    Rectangles { is_strict: bool },
     Regular,
     Table,
 }
@@ -118,15 +122,21 @@ pub(super) const SIGNATURES: &[Signature] = &[
     ("array_var_bool_element", Predicate::Function(Function::Element), &[Int, Bools, Bool]),
     ("queenc_int_element2d", Predicate::Function(Function::Element2d), &[Int, Int, Range, Range, Ints, Int]),
     ("queenc_bool_element2d", Predicate::Function(Function::Element2d), &[Int, Int, Range, Range, Bools, Bool]),
+    ("queenc_choice", Predicate::Function(Function::Choice), &[Bool, Int, Int, Int]),
     ("queenc_count_eq", Predicate::Count(Equal), &[Ints, Int, Int]),
     ("queenc_count_le", Predicate::Count(AtMost), &[Ints, Int, Int]),
     ("queenc_count_ge", Predicate::Count(AtLeast), &[Ints, Int, Int]),
     ("queenc_load_eq", Predicate::Load(Equal), &[Ints, Constants, Int, Int]),
     ("queenc_load_le", Predicate::Load(AtMost), &[Ints, Constants, Int, Int]),
     ("queenc_all_different", Predicate::Global(Global::AllDifferent), &[Ints]),
+    ("queenc_bin_packing_capa", Predicate::Global(Global::BinPacking { is_exact: false }), &[Ints, Constant, Ints, Constants]),
+    ("queenc_bin_packing_load", Predicate::Global(Global::BinPacking { is_exact: true }), &[Ints, Constant, Ints, Constants]),
+    ("queenc_cardinality", Predicate::Global(Global::Cardinality), &[Ints, Constants, Ints]),
     ("queenc_circuit", Predicate::Global(Global::Circuit { may_skip: false }), &[Ints, Constant]),
     ("queenc_subcircuit", Predicate::Global(Global::Circuit { may_skip: true }), &[Ints, Constant]),
     ("queenc_cumulative", Predicate::Global(Global::Cumulative), &[Ints, Ints, Ints, Int]),
+    ("queenc_diffn", Predicate::Global(Global::Rectangles { is_strict: true }), &[Ints, Ints, Ints, Ints]),
+    ("queenc_diffn_nonstrict", Predicate::Global(Global::Rectangles { is_strict: false }), &[Ints, Ints, Ints, Ints]),
     ("queenc_disjunctive", Predicate::Global(Global::Disjunctive { is_strict: false }), &[Ints, Ints]),
     ("queenc_disjunctive_strict", Predicate::Global(Global::Disjunctive { is_strict: true }), &[Ints, Ints]),
     ("queenc_inverse", Predicate::Global(Global::Inverse), &[Ints, Constant, Ints, Constant]),
@@ -199,6 +209,9 @@ impl Call {
             Predicate::Load(_) => same(0, 1).or_else(|| modest(1)),
             Predicate::Global(Global::Disjunctive { .. }) => same(0, 1),
             Predicate::Global(Global::Cumulative) => same(0, 1).or_else(|| same(0, 2)),
+            Predicate::Global(Global::Rectangles { .. }) => (1..4).find_map(|at| same(0, at)),
+            Predicate::Global(Global::BinPacking { .. }) => same(2, 3).or_else(|| modest(3)),
+            Predicate::Global(Global::Cardinality) => same(1, 2),
             Predicate::Global(Global::Regular) => rows(2, self.set(1).len()),
             Predicate::Global(Global::Table) => rows(1, len(0)),
             Predicate::Function(Function::Element2d) => {

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
+use super::annotations::output_ranges;
 use super::grammar::{self, Declaration, Expr, Item, Type};
 use super::json;
 use super::predicate::{Kind, SIGNATURES, Signature};
@@ -33,12 +34,12 @@ pub(crate) fn read(text: &str) -> Located<Flat> {
     Ok(flat)
 }
 
-struct Reader<'t> {
+pub(super) struct Reader<'t> {
     text: &'t str,
     signatures: FxHashMap<&'static str, &'static Signature>,
     /// None for a parameter that no predicate takes, such as an array of sets.
-    names: FxHashMap<&'t str, Option<Argument>>,
-    flat: Flat,
+    pub names: FxHashMap<&'t str, Option<Argument>>,
+    pub flat: Flat,
     is_solved: bool,
 }
 
@@ -55,7 +56,7 @@ impl<'t> Reader<'t> {
         }
     }
 
-    fn span(&self, part: &str) -> Span {
+    pub fn span(&self, part: &str) -> Span {
         Span::within(self.text, part)
     }
 
@@ -212,16 +213,16 @@ impl<'t> Reader<'t> {
         if let (Predicate::Function(Function::Maximum | Function::Minimum), 2) = (predicate, kinds.len()) {
             arguments.reverse();
         }
-        let defines = annotations.iter().find_map(|annotation| match annotation {
-            Expr::Call("defines_var", defined) => self.variables_in(defined.first()?).first().copied(),
-            _ => None,
-        });
+        let defines = self.annotate(annotations);
         let mut call = Call { name, span, predicate, form, arguments, defines };
         if let Some(wanted) = call.misfit() {
             return Err(span.flaw(format!("`{written}` takes {wanted}")));
         }
-        // MiniZinc does not say so, but a count is a function of what it counts.
-        if let Predicate::Count(Comparison::Equal) | Predicate::Load(Comparison::Equal) = predicate {
+        // MiniZinc does not say so, but these are functions.
+        if let Predicate::Count(Comparison::Equal)
+        | Predicate::Load(Comparison::Equal)
+        | Predicate::Function(Function::Choice) = predicate
+        {
             call.defines = call.defines.or(call.last().variable());
         }
         self.flat.calls.push(call);
@@ -238,43 +239,8 @@ impl<'t> Reader<'t> {
         if let Some((maximize, value)) = goal {
             self.flat.goal = Some(Goal { maximize, value: self.scalar(value, place)? });
         }
-        self.flat.searched =
-            annotations.iter().flat_map(|annotation| self.searched(annotation)).unique().collect();
+        annotations.iter().for_each(|annotation| self.advise(annotation));
         Ok(())
-    }
-
-    fn searched(&self, annotation: &Expr<'t>) -> Vec<usize> {
-        match annotation {
-            Expr::Call("int_search" | "bool_search", arguments) => {
-                arguments.iter().take(1).flat_map(|variables| self.variables_in(variables)).collect()
-            }
-            Expr::Call(_, parts) | Expr::Array(parts) => {
-                parts.iter().flat_map(|part| self.searched(part)).collect()
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// Annotations are only hints, so a name in one need not be known.
-    fn variables_in(&self, expr: &Expr<'t>) -> Vec<usize> {
-        match expr {
-            Expr::Name(name) if let Some(Some(argument)) = self.names.get(name) => {
-                argument.scalars().iter().filter_map(|scalar| scalar.variable()).collect()
-            }
-            Expr::Array(items) => items.iter().flat_map(|item| self.variables_in(item)).collect(),
-            _ => Vec::new(),
-        }
-    }
-}
-
-fn output_ranges(annotation: &Expr<'_>) -> Option<Vec<(i64, i64)>> {
-    let range = |set: &Expr<'_>| if let Expr::Set(set) = set { set.bounds() } else { (1, 0) };
-    match annotation {
-        Expr::Name("output_var") => Some(Vec::new()),
-        Expr::Call("output_array", arguments) if let [Expr::Array(sets)] = &arguments[..] => {
-            Some(sets.iter().map(range).collect())
-        }
-        _ => None,
     }
 }
 
