@@ -47,7 +47,7 @@ impl Destination {
                 return Ok(Target::Stream(Box::new(OpenOptions::new().append(true).open(path)?)));
             }
             let target = resolved(path)?;
-            if others.iter().any(|other| resolved(other).is_ok_and(|other| other == target)) {
+            if others.iter().any(|other| is_same_file(other, &target)) {
                 return Err(bad_input("the command already uses that file; choose another name"));
             }
             Ok(Target::Pending(PendingFile::create(&target)?))
@@ -75,6 +75,12 @@ impl Destination {
     pub fn commit(&mut self) -> Result<()> {
         self.flush()?;
         Ok(self.out.get_mut().commit().map_err(|cause| self.named(cause))?)
+    }
+
+    /// Commits a part of a result. Where that would replace a file, it gets a name of its own, which is given.
+    pub fn commit_part(&mut self) -> Result<Option<PathBuf>> {
+        let aside = self.out.get_mut().step_aside();
+        self.commit().map(|()| aside)
     }
 
     /// Writes a line of JSON. It is streamed, since it is never abridged.
@@ -107,6 +113,19 @@ impl Write for Destination {
 impl Target {
     fn take(&mut self) -> Self {
         std::mem::replace(self, Self::Stream(Box::new(io::sink())))
+    }
+
+    fn step_aside(&mut self) -> Option<PathBuf> {
+        let path = match self {
+            Self::Stream(_) => return None,
+            Self::Guarded { target, .. } => return target.step_aside(),
+            Self::Pending(file) => Some(file.target_mut()).filter(|path| path.exists())?,
+        };
+        let extension = path.extension().unwrap_or_default();
+        let mut names =
+            (1..).map(|part| path.with_extension(format!("part-{part}")).with_added_extension(extension));
+        *path = names.find(|name| name.symlink_metadata().is_err())?;
+        Some(path.clone())
     }
 
     fn commit(&mut self) -> io::Result<()> {
@@ -166,6 +185,18 @@ pub(super) fn unless_closed(written: Result<()>) -> Result<()> {
 
 pub(super) fn is_stdout(path: &Path) -> bool {
     path == Path::new("-") || path == Path::new("/dev/stdout")
+}
+
+/// Whether `input`, which may be `-`, is the file at the resolved path `target`.
+fn is_same_file(input: &Path, target: &Path) -> bool {
+    #[cfg(unix)]
+    if input == Path::new("-") {
+        use std::os::{fd::AsFd, unix::fs::MetadataExt};
+        let identity = |file: fs::Metadata| (file.dev(), file.ino());
+        let stdin = io::stdin().as_fd().try_clone_to_owned().and_then(|stdin| File::from(stdin).metadata());
+        return stdin.ok().zip(target.metadata().ok()).is_some_and(|(a, b)| identity(a) == identity(b));
+    }
+    resolved(input).is_ok_and(|input| input == target)
 }
 
 /// The absolute path that a write to `path` would reach, through any links.

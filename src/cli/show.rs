@@ -114,9 +114,12 @@ impl Presenter {
             self.print_solution(solution, out)?;
         }
         answer.relaxation().map_or(Ok(()), |fractions| write!(out, "{fractions}"))?;
-        // As a comment, it leaves output that MiniZinc can read back.
-        let mark = if matches!(self.loaded, Loaded::FlatZinc(_)) { "% " } else { "" };
-        Ok(writeln!(out, "{mark}{}", self.status_line(answer))?)
+        Ok(writeln!(out, "{}{}", self.comment_mark(), self.status_line(answer))?)
+    }
+
+    /// As a comment, a status leaves output that MiniZinc can read back.
+    pub fn comment_mark(&self) -> &'static str {
+        if matches!(self.loaded, Loaded::FlatZinc(_)) { "% " } else { "" }
     }
 
     pub fn is_printable(&self) -> bool {

@@ -1,6 +1,8 @@
 //! `queenc solve`
 
-use std::io::Write;
+use std::fmt::Display;
+use std::fs::File;
+use std::io::{Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
@@ -11,6 +13,7 @@ use queenc::{
     Answer, Control, Drawing, Event, Evidence, Options, Result, Shard, Solution, Solver, Subject,
     TabuSettings, process,
 };
+use serde_json::json;
 
 use crate::cli::args::IfGiven;
 use crate::cli::args::{OutputArgs, SolverArgs};
@@ -217,9 +220,24 @@ struct ProofFiles {
 impl ProofFiles {
     fn create(path: &Path, others: &[&Path]) -> Result<Self> {
         let formula_path = path.with_added_extension("cnf");
+        // The command does not name this file, so it may replace only the formula of an earlier proof.
+        let (mark, mut start) = ("c the formula of a proof by queenc\n", Vec::new());
+        if formula_path.exists()
+            && File::open(&formula_path)
+                .and_then(|file| file.take(mark.len() as u64).read_to_end(&mut start))
+                .is_ok()
+            && start != mark.as_bytes()
+        {
+            let formula = formula_path.display();
+            return Err(bad_input(format!(
+                "the proof's formula would replace {formula}; remove that, or choose another name"
+            )));
+        }
+        let mut formula = Destination::create(&formula_path, others)?;
+        formula.write_all(mark.as_bytes())?;
         Ok(Self {
             proof: Destination::create(path, others)?,
-            formula: Destination::create(&formula_path, others)?,
+            formula,
             names: format!("{} refutes {}", path.display(), formula_path.display()),
         })
     }
@@ -245,14 +263,17 @@ struct Listing {
     out: Destination,
     listed: u64,
     /// The solutions so far, if they go to one picture.
-    sheet: Option<Drawing>,
+    sheet: Option<Vec<Drawing>>,
+    squares: usize,
 }
 
 impl Listing {
     fn add(&mut self, answer: &Answer) -> Result<()> {
         if let (Some(sheet), Some(solution)) = (&mut self.sheet, answer.solution()) {
             self.listed += 1;
-            sheet.append(self.listed, self.presenter.draw(solution)?);
+            let drawing = self.presenter.draw(solution)?;
+            self.squares += drawing.squares();
+            sheet.push(drawing);
             return Ok(());
         }
         if self.listed > 0 && !self.presenter.json {
@@ -268,19 +289,49 @@ impl Listing {
     }
 
     fn is_sheet_full(&self) -> bool {
-        self.sheet.as_ref().is_some_and(|sheet| sheet.squares() >= SHEET_SQUARES)
+        self.squares >= SHEET_SQUARES
     }
 
+    /// Ends a list that holds all that was asked for.
     fn close(&mut self, ending: &str, exit: Exit) -> Result<Exit> {
-        match &self.sheet {
-            Some(sheet) if sheet.is_empty() => {
-                note("note: there is no board to save, so the file was not written")
-            }
-            Some(sheet) => sheet.write_svg(&mut self.out).and_then(|()| self.out.commit())?,
-            None => self.out.commit()?,
+        if self.write_sheet("")? {
+            self.out.commit()?;
         }
         note(format!("{}{ending}", counted(self.listed, "solution")));
         Ok(exit)
+    }
+
+    /// Ends a list that lacks solutions. Its last line says so, and it replaces no file.
+    fn cut_short(&mut self, reason: impl Display, exit: Exit) -> Result<Exit> {
+        let ending = format!("{} so far; {reason}", counted(self.listed, "solution"));
+        match self.sheet {
+            Some(_) => {}
+            None if self.presenter.json => {
+                self.out.write_json(&json!({"status": "unknown", "reason": ending}))?
+            }
+            None => writeln!(self.out, "\n{}unknown: {ending}", self.presenter.comment_mark())?,
+        }
+        if self.write_sheet(", cut short")?
+            && let Some(path) = self.out.commit_part()?
+        {
+            note(format!("note: the file that was there is kept, and this part is in {}", path.display()));
+        }
+        note(ending);
+        Ok(exit)
+    }
+
+    /// Whether there is anything to save.
+    fn write_sheet(&mut self, last_words: &str) -> Result<bool> {
+        let Some(boards) = self.sheet.take() else { return Ok(true) };
+        let mut sheet = Drawing::default();
+        for (number, board) in (1..).zip(boards) {
+            sheet.append(format!("{number}{}", if number == self.listed { last_words } else { "" }), board);
+        }
+        if sheet.is_empty() {
+            note("note: there is no board to save, so the file was not written");
+            return Ok(false);
+        }
+        sheet.write_svg(&mut self.out).map(|()| true)
     }
 }
 
@@ -290,7 +341,7 @@ fn list(
     mut presenter: Presenter,
     limit: Option<u64>,
 ) -> Result<Exit> {
-    let sheet = presenter.file.as_ref().filter(|file| file.form == Form::Svg).map(|_| Drawing::default());
+    let sheet = presenter.file.as_ref().filter(|file| file.form == Form::Svg).map(|_| Vec::new());
     let out = match presenter.file.take() {
         None => Destination::stdout(),
         Some(file) if sheet.is_some() => file.out,
@@ -307,14 +358,12 @@ fn list(
     if sheet.is_none() && !presenter.json && !presenter.is_printable() {
         note("note: the boards are too large to print; add --json, or save them with -o boards.json");
     }
-    let listing = Arc::new(Mutex::new(Listing { presenter, out, listed: 0, sheet }));
+    let listing = Arc::new(Mutex::new(Listing { presenter, out, listed: 0, sheet, squares: 0 }));
     let (abandoned, stopped) = (Arc::clone(&listing), options.clone());
     session::if_abandoned(move || {
         let mut listing = locked(&abandoned);
-        let exit = listing.close(
-            &format!(" so far; {}", Answer::abandoned(&stopped, None, None).reason().unwrap_or_default()),
-            Exit::Unknown,
-        );
+        let answer = Answer::abandoned(&stopped, None, None);
+        let exit = listing.cut_short(answer.reason().unwrap_or_default(), Exit::Unknown);
         // Keeping the lock stops the search from starting another line.
         std::mem::forget(listing);
         exit
@@ -332,8 +381,10 @@ fn list(
     session::finish();
     written?;
     let mut listing = locked(&listing);
-    if count.is_err() && listing.listed > 0 {
-        listing.close(" so far", Exit::Failure)?;
+    if let Err(error) = &count
+        && listing.listed > 0
+    {
+        listing.cut_short(error, Exit::Failure)?;
     }
     let count = count?;
     let reason = count.reason().map(|reason| format!("; {reason}")).unwrap_or_default();
@@ -341,7 +392,7 @@ fn list(
         Some(0) => listing.close(&reason, Exit::NoSolution),
         Some(_) => listing.close("", Exit::Done),
         None if Some(listing.listed) == limit => listing.close(", the limit asked for", Exit::Done),
-        None if listing.is_sheet_full() => listing.close(" so far; the sheet holds no more", Exit::Unknown),
-        None => listing.close(&format!(" so far{reason}"), Exit::Unknown),
+        None if listing.is_sheet_full() => listing.cut_short("the sheet holds no more", Exit::Unknown),
+        None => listing.cut_short(count.reason().unwrap_or("the search was stopped"), Exit::Unknown),
     }
 }
