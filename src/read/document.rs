@@ -100,8 +100,19 @@ impl<'a> Document<'a> {
         Ok(document)
     }
 
+    /// Reads on from a title that may set a key, since a parameter that was passed over would keep its default.
+    pub fn doubt_titles(&mut self) {
+        let has_sign = |line: &str| !line.starts_with("sep=") && line.trim().trim_matches('=').contains('=');
+        let may_assign = |line: &&str| line.starts_with('[') || has_sign(line);
+        let body = Some(self.body)
+            .filter(|body| self.form == Form::Bare && body.lines().take(2).any(|line| may_assign(&line)));
+        if let Some(line) = self.titles.iter().copied().find(may_assign).or(body) {
+            self.start_assignments_at(line);
+        }
+    }
+
     /// Takes `line`, and all below it, as assignments.
-    pub fn start_assignments_at(&mut self, line: &str) {
+    fn start_assignments_at(&mut self, line: &str) {
         let is_above = |other: &str| offset(self.text, other) < offset(self.text, line);
         self.titles.retain(|title| is_above(title));
         self.size = self.size.filter(|(size, _)| is_above(size));

@@ -46,6 +46,15 @@ impl<'a> Entry<'a> {
 }
 
 impl Value<'_> {
+    pub fn items(&self) -> &[Self] {
+        if let Shape::List(items) = &self.shape { items } else { &[] }
+    }
+
+    pub fn field(&self, key: &str) -> Option<&Self> {
+        let Shape::Record(fields) = &self.shape else { return None };
+        fields.iter().find(|field| field.0 == key).map(|field| &field.1)
+    }
+
     /// The value without escapes, indices or comments. A string is its contents, and a list is on one line.
     pub fn spelled_out(&self) -> Cow<'_, str> {
         let item = |item: &Self| match &item.shape {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 
+use super::Values;
 use super::parameter::{Kind, Parameter};
 use crate::error::Result;
 use crate::read::document::dimacs_lines;
@@ -9,12 +10,8 @@ use crate::read::source::{Source, push, quoted};
 use crate::read::tokens::whole_number;
 use crate::syntax::Datum;
 
-/// The edges, and the vertices if the model takes them.
-pub(super) fn read(
-    source: &Source,
-    body: &str,
-    vertices: Option<&Parameter>,
-) -> Result<(Datum, Option<Datum>)> {
+/// The edges as the parameter `name`, and the vertices if the model takes them.
+pub(super) fn read(source: &Source, body: &str, name: &str, vertices: Option<Parameter>) -> Result<Values> {
     let numbers = |line: &str, words| line.split_whitespace().skip(words).map(whole_number).collect_tuple();
     let mut lines = dimacs_lines(body);
     let header = lines.next().unwrap_or(body);
@@ -39,16 +36,16 @@ pub(super) fn read(
         return Err(source
             .error(header, format_args!("this line counts {size} edges, and the file has {listed}; {fix}")));
     }
-    let isolated = order.saturating_sub(edges.iter().flatten().unique().count() as i64);
-    if vertices.is_none() && isolated > 0 {
-        source.note(
-            format_args!("{isolated} vertices have no edge, and the model has no parameter `vertices`"),
-            None,
-        );
-    }
-    let all = |vertices: &Parameter| match vertices.kind {
-        Kind::Number => Datum::Integer(order),
-        _ => Datum::Range { from: 1, to: order },
+    let all = match vertices.map(|vertices| vertices.kind) {
+        Some(Kind::Number) => Some(Datum::Integer(order)),
+        None if edges.iter().flatten().unique().count() as i64 == order => None,
+        None => {
+            return Err(
+                source.error(header, "some vertices have no edge; give the model a parameter `vertices`")
+            );
+        }
+        _ => Some(Datum::Range { from: 1, to: order }),
     };
-    Ok((Datum::List(edges.into_iter().map(Datum::list).collect()), vertices.map(all)))
+    let edges = Datum::List(edges.into_iter().map(Datum::list).collect());
+    Ok(all.map(|all| ("vertices".into(), all)).into_iter().chain([(name.into(), edges)]).collect())
 }

@@ -6,6 +6,8 @@ use crate::error::Result;
 use crate::read::source::Source;
 use crate::syntax::Datum;
 
+pub(super) const TABLES: [&str; 2] = ["machine", "time"];
+
 /// The machines, counted from 1, and the times of each job's steps, if the source is a job shop.
 pub(super) fn read(source: &Source) -> Result<Option<[Datum; 2]>> {
     let numbers =

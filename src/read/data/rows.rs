@@ -1,11 +1,11 @@
 //! A text as rows of cells, without its comments and rules.
 
-use super::number::is_label;
-use crate::error::Result;
+use super::number::{is_label, is_number};
+use crate::error::{Error, Result};
 use crate::limits;
 use crate::read::line::{is_comment, is_dashes, is_fence, is_rule};
 use crate::read::records;
-use crate::read::source::{Source, head, offset};
+use crate::read::source::{Source, head, offset, quoted};
 
 /// What reading may take for a byte of text, as cells and then as data.
 pub(super) const BYTES_PER_BYTE: u64 = 64;
@@ -15,8 +15,10 @@ pub(super) struct Row<'a> {
     pub cells: Vec<String>,
 }
 
-pub(super) struct Rows<'a> {
+pub(super) struct Sheet<'s, 'a> {
+    pub source: &'s Source,
     pub delimiter: char,
+    pub header: Vec<String>,
     pub rows: Vec<Row<'a>>,
 }
 
@@ -51,16 +53,29 @@ pub(super) fn without_remark(line: &str) -> &str {
     &line[..remark.unwrap_or(line.len())]
 }
 
-impl<'a> Rows<'a> {
+impl<'s, 'a> Sheet<'s, 'a> {
     /// Without comments, rules, and the empty columns before a table.
-    pub fn of(source: &Source, text: &'a str, delimiter: char) -> Result<Self> {
+    pub fn of(source: &'s Source, text: &'a str, delimiter: char) -> Result<Self> {
         let mut rows = split(source, text, delimiter)?;
         rows.retain(|Row { line, .. }| {
             !(is_remark(line) || is_rule(line) || is_dashes(line) || line.contains("|-|"))
         });
         let margin = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min();
         rows.iter_mut().for_each(|row| drop(row.cells.drain(..row.cells.len().min(margin.unwrap_or(0)))));
-        Ok(Self { delimiter, rows })
+        Ok(Self { source, delimiter, header: Vec::new(), rows })
+    }
+
+    pub fn column(&self, at: usize) -> impl Iterator<Item = &String> + Clone {
+        self.rows.iter().filter(|row| row.width() > 0).filter_map(move |row| row.cells.get(at))
+    }
+
+    pub fn take_first_column(&mut self) -> Vec<String> {
+        self.header.drain(..self.header.len().min(1));
+        self.rows.iter_mut().filter(|row| row.width() > 0).map(|row| row.cells.remove(0)).collect()
+    }
+
+    pub fn doubt(&self, row: &Row, other_meaning: &str) -> Error {
+        self.source.error(row.line, format_args!("{} may be data or {other_meaning}", quoted(row.line)))
     }
 }
 
@@ -97,12 +112,16 @@ impl Row<'_> {
         self.cells.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1)
     }
 
-    pub fn trim(&mut self) {
-        self.cells.truncate(self.width());
+    pub fn has_numbers(&self) -> bool {
+        self.cells.iter().any(|cell| is_number(cell))
     }
 
+    /// A slip such as `1O`, alone on its line, is no word.
     pub fn is_words(&self) -> bool {
-        self.width() > 0 && self.cells[..self.width()].iter().all(|cell| is_label(cell))
+        let is_slip = self.width() == 1
+            && self.cells[0].starts_with(|c: char| c.is_ascii_digit())
+            && !self.cells[0].contains(' ');
+        self.width() > 0 && !is_slip && self.cells.iter().all(|cell| cell.is_empty() || is_label(cell))
     }
 
     /// Whether the user has said that it is no header or size.
