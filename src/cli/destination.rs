@@ -5,8 +5,9 @@ use std::io::ErrorKind::{BrokenPipe, Interrupted};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use queenc::format::PictureFormat;
 use queenc::process::PendingFile;
-use queenc::{Error, ErrorKind, Result};
+use queenc::{Drawing, Error, ErrorKind, Result};
 
 use super::bad_input;
 
@@ -81,6 +82,12 @@ impl Destination {
     pub fn commit_part(&mut self) -> Result<Option<PathBuf>> {
         let aside = self.out.get_mut().step_aside();
         self.commit().map(|()| aside)
+    }
+
+    /// Writes TikZ to a `.tex` file, and otherwise SVG.
+    pub fn draw(&mut self, drawing: &Drawing) -> Result<()> {
+        let is_tex = self.name.to_lowercase().ends_with(".tex");
+        drawing.write(if is_tex { PictureFormat::Tikz } else { PictureFormat::Svg }, self)
     }
 
     /// Writes a line of JSON. It is streamed, since it is never abridged.

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
+use queenc::check::Dimacs;
 use queenc::{
     Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Note, Problem, Program, Reader,
     Result, XMeans,
@@ -16,8 +17,7 @@ use super::note;
 use super::range::Sweep;
 use crate::wording::suggestion;
 
-pub(super) const PROBLEM_HELP: &str =
-    "A board size, a built-in model, a problem file, a .qc model or FlatZinc (.fzn); - is standard input";
+pub(super) const PROBLEM_HELP: &str = "A board size, a built-in model, a problem file, a .qc model, FlatZinc (.fzn) or DIMACS (.cnf); - is standard input";
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Problem")]
@@ -94,7 +94,8 @@ impl ProblemArgs {
         let word = problem.to_string_lossy();
         let has_extension = |wanted| problem.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
         if has_extension("fzn") {
-            return self.flatzinc(problem);
+            self.refuse_changes("FlatZinc")?;
+            return read_flatzinc(problem).map(Loaded::FlatZinc);
         }
         if has_extension("mzn") {
             return Err(bad_input(format!(
@@ -108,7 +109,12 @@ impl ProblemArgs {
             })?;
             return self.board(Problem::of_size(size)?).map(Loaded::Board);
         }
-        self.board(self.read(|reader| reader.problem(Input::file(problem)))?).map(Loaded::Board)
+        let (name, text) = (Input::file(problem).name(), Input::file(problem).into_string()?);
+        if Dimacs::is_named(problem) || Dimacs::starts(&text) {
+            self.refuse_changes("a formula")?;
+            return Dimacs::parse(&name, text).map(Loaded::Dimacs);
+        }
+        self.board(self.read(|reader| reader.problem(Input::text(name, text)))?).map(Loaded::Board)
     }
 
     /// An instance of the model `problem` for each value of the sweep.
@@ -190,14 +196,14 @@ impl ProblemArgs {
         !(self.pin.is_empty() && self.block.is_empty() && self.pins.is_empty() && self.blocks.is_empty())
     }
 
-    fn flatzinc(&self, file: &Path) -> Result<Loaded> {
-        self.refuse_diagonals()?;
+    fn refuse_changes(&self, what: &str) -> Result<()> {
         if self.changes_the_problem() {
-            return Err(bad_input(
-                "FlatZinc holds its data and its objective, so it takes no -D, -d, --maximize, pins or blocked squares",
-            ));
+            let options = "-D, -d, --maximize, pins or blocked squares";
+            return Err(bad_input(format!(
+                "{what} holds its data and its objective, so it takes no {options}"
+            )));
         }
-        read_flatzinc(file).map(Loaded::FlatZinc)
+        self.refuse_diagonals()
     }
 
     fn instance(&self, program: Program, data: Data) -> Result<Instance> {

@@ -3,6 +3,7 @@
 use std::io::Write;
 use std::path::Path;
 
+use queenc::check::Dimacs;
 use queenc::{
     Answer, BoardFormat, Drawing, Error, Evidence, Loaded, Notation, Outcome, Report, Result, Solution,
     Subject,
@@ -53,10 +54,10 @@ impl Saved {
                 Some("txt") | None => Form::Board(BoardFormat::Txt),
                 Some("csv") => Form::Board(BoardFormat::Csv),
                 Some("fen") => Form::Board(BoardFormat::Fen),
-                Some("svg") => Form::Svg,
+                Some("svg" | "tex") => Form::Svg,
                 Some(other) => {
                     return Err(bad_input(format!(
-                        "cannot save an answer as .{other}; use .txt, .json, .csv, .fen or .svg"
+                        "cannot save an answer as .{other}; use .txt, .json, .csv, .fen, .svg or .tex"
                     )));
                 }
             };
@@ -117,9 +118,13 @@ impl Presenter {
         Ok(writeln!(out, "{}{}", self.comment_mark(), self.status_line(answer))?)
     }
 
-    /// As a comment, a status leaves output that MiniZinc can read back.
+    /// As a comment, a status leaves output that MiniZinc, or a reader of SAT solvers' answers, can take.
     pub fn comment_mark(&self) -> &'static str {
-        if matches!(self.loaded, Loaded::FlatZinc(_)) { "% " } else { "" }
+        match self.loaded {
+            Loaded::FlatZinc(_) => "% ",
+            Loaded::Dimacs(_) => "c ",
+            _ => "",
+        }
     }
 
     pub fn is_printable(&self) -> bool {
@@ -130,6 +135,9 @@ impl Presenter {
         match self.draw(solution)? {
             _ if matches!(self.loaded, Loaded::FlatZinc(_)) => {
                 Ok(writeln!(out, "{}{SOLUTION_END}", solution.to_dzn())?)
+            }
+            _ if matches!(self.loaded, Loaded::Dimacs(_)) => {
+                Ok(writeln!(out, "{}", Dimacs::line_of_values(solution))?)
             }
             drawing if drawing.is_empty() => Ok(write!(out, "{solution}")?),
             drawing => print_drawing(&drawing, out),
@@ -150,7 +158,7 @@ impl Presenter {
             (Form::Board(format), Some(solution)) => {
                 solution.placement().ok_or_else(not_one_board)?.write(format, &mut out)?
             }
-            (Form::Svg, Some(solution)) => self.draw(solution)?.write_svg(&mut out)?,
+            (Form::Svg, Some(solution)) => out.draw(&self.draw(solution)?)?,
         }
         out.commit()
     }
@@ -211,8 +219,13 @@ fn no_drawing() -> Error {
 
 /// The file of a command whose `-o` only draws.
 pub(super) fn svg_file(path: &Path, inputs: &[&Path]) -> Result<Destination> {
-    match path.extension().filter(|extension| !extension.eq_ignore_ascii_case("svg")) {
-        Some(other) => Err(bad_input(format!("cannot save a picture as .{}; use .svg", other.display()))),
+    match path
+        .extension()
+        .filter(|extension| !["svg", "tex"].iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    {
+        Some(other) => {
+            Err(bad_input(format!("cannot save a picture as .{}; use .svg or .tex", other.display())))
+        }
         None => Destination::create(path, inputs),
     }
 }

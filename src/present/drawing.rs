@@ -79,7 +79,7 @@ impl Drawing {
                         .iter()
                         .for_each(|&pin| (board[pin].mark, board[pin].pinned) = (Mark::Queen, true));
                 }
-                Self { pictures, ..Self::default() }
+                Self::of_pictures(pictures)
             }
             _ => Self::default(),
         })
@@ -94,9 +94,7 @@ impl Drawing {
                 Err(Error::input("the solution is of another problem"))
             }
             Subject::Board(problem) => Ok(Self::of_board(problem, Picture::of(problem, solution.queens()))),
-            Subject::Instance(instance) => {
-                Ok(Self { pictures: instance.pictures(solution)?, ..Self::default() })
-            }
+            Subject::Instance(instance) => instance.pictures(solution).map(Self::of_pictures),
             _ => Ok(Self::default()),
         }
     }
@@ -217,6 +215,10 @@ impl Drawing {
             .into_iter()
             .for_each(|picture| mark_faults(picture, squares.iter().copied()));
         self
+    }
+
+    pub(crate) fn of_pictures(pictures: Vec<Picture>) -> Self {
+        Self { pictures, ..Self::default() }
     }
 
     fn of_board(board: &Problem, picture: Picture) -> Self {

@@ -355,7 +355,7 @@ fn a_refusal_names_its_line_and_quotes_little() {
             "DIMENSION: 3\nEDGE_WEIGHT_TYPE: EUC_2D\nNODE_COORD_SECTION\n1 0 0\n2 1 1",
             "calls for 9 numbers",
         ),
-        ("", "1 2\n0 1 1 2\n1 2\n0 3 1 4", "line 3: a job shop ends"),
+        ("", "2 1\n0 1\n0 2\n2 1\n0 3\n0 4", "line 4: a job shop ends"),
         ("", "list = [0: 3, 1: 4];", "indexed from 1"),
         ("", "list = [1, 2 3, 4];", "comma is missing"),
         ("", "table = array2d(1..2, 1..2, [1, 2, 3]);", "do not fit 3 entries"),

@@ -19,7 +19,7 @@ Examples:
 pub(in crate::cli) struct Draw {
     #[arg(help = PROBLEM_HELP, allow_negative_numbers = true)]
     problem: PathBuf,
-    /// The .svg file to write [default: text on standard output]
+    /// The .svg or .tex file to write [default: text on standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -42,7 +42,7 @@ impl Draw {
             (_, drawing) => drawing.notation(self.given.notation()),
         };
         match file {
-            Some(file) => file.write_all_with(|out| drawing.write_svg(out))?,
+            Some(file) => file.write_all_with(|out| out.draw(&drawing))?,
             None => Destination::stdout().write_all_with(|out| print_drawing(&drawing, out))?,
         }
         Ok(Exit::Done)

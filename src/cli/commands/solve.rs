@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use clap::Args;
+use queenc::check::ProofFormat;
 use queenc::{
     Answer, Control, Drawing, Event, Evidence, Options, Result, Shard, Solution, Solver, Subject,
     TabuSettings, process,
@@ -51,7 +52,7 @@ pub(in crate::cli) struct Solve {
     /// Find the lexicographically first solution
     #[arg(long, conflicts_with_all = ["all", "limit"])]
     lex_first: bool,
-    /// Back "no solution" or "optimal" with a checked DRAT proof; its formula goes to FILE.cnf
+    /// Back "no solution" or "optimal" with a checked proof, in LRAT for .lrat and else in DRAT; its formula goes to FILE.cnf
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "limit", "lex_first", "shard", "unique"])]
     proof: Option<PathBuf>,
     /// Search only piece I of N; `merge` joins the pieces' JSON
@@ -122,7 +123,9 @@ impl Solve {
         let others = [&inputs[..], self.output.output.as_deref().as_slice()].concat();
         let mut proof = self.proof.as_deref().map(|path| ProofFiles::create(path, &others)).transpose()?;
         let reached = match &mut proof {
-            Some(files) => queenc::solve_with_proof(&loaded, &options, &mut files.formula, &mut files.proof),
+            Some(files) => {
+                queenc::prove(&loaded, &options, files.format, &mut files.formula, &mut files.proof)
+            }
             None => queenc::solve(&loaded, &options),
         };
         session::finish();
@@ -214,6 +217,7 @@ fn report_improvements(options: Options, so_far: &Arc<Mutex<SoFar>>) -> Options 
 struct ProofFiles {
     proof: Destination,
     formula: Destination,
+    format: ProofFormat,
     names: String,
 }
 
@@ -238,6 +242,7 @@ impl ProofFiles {
         Ok(Self {
             proof: Destination::create(path, others)?,
             formula,
+            format: ProofFormat::of_path(path).unwrap_or(ProofFormat::Drat),
             names: format!("{} refutes {}", path.display(), formula_path.display()),
         })
     }
@@ -331,7 +336,7 @@ impl Listing {
             note("note: there is no board to save, so the file was not written");
             return Ok(false);
         }
-        sheet.write_svg(&mut self.out).map(|()| true)
+        self.out.draw(&sheet).map(|()| true)
     }
 }
 

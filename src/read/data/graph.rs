@@ -38,14 +38,12 @@ pub(super) fn read(source: &Source, body: &str, name: &str, vertices: Option<Par
     }
     let all = match vertices.map(|vertices| vertices.kind) {
         Some(Kind::Number) => Some(Datum::Integer(order)),
-        None if edges.iter().flatten().unique().count() as i64 == order => None,
-        None => {
-            return Err(
-                source.error(header, "some vertices have no edge; give the model a parameter `vertices`")
-            );
-        }
+        None => None,
         _ => Some(Datum::Range { from: 1, to: order }),
     };
+    if all.is_none() && edges.iter().flatten().unique().count() as i64 != order {
+        source.note("some vertices have no edge, and the model has no parameter `vertices` for them", None);
+    }
     let edges = Datum::List(edges.into_iter().map(Datum::list).collect());
     Ok(all.map(|all| ("vertices".into(), all)).into_iter().chain([(name.into(), edges)]).collect())
 }

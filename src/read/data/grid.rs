@@ -19,31 +19,32 @@ pub(super) fn holds_marks(source: &Source, text: &str, parameter: Parameter) -> 
     if parameter.kind != Kind::Table || !parameter.is_swept {
         return Ok(parameter.kind == Kind::Grid);
     }
-    let lines =
-        text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_decoration(line)).collect_vec();
-    let marks = |line: &'_ str| fields(line).map(|field| field.chars().count()).sum::<usize>();
-    let Ok(width) = lines.iter().map(|line| marks(line)).all_equal_value() else { return Ok(false) };
-    let has = |test: fn(char) -> bool| lines.iter().any(|line| line.contains(test));
+    let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !is_decoration(line));
+    let (has, lines) =
+        (|test: fn(char) -> bool| lines.clone().any(|line| line.contains(test)), lines.clone());
     let do_touch = !has(|c| " ,;\t".contains(c));
-    if width < 2 || !(do_touch || lines.iter().all(|line| fields(line).count() == width)) {
-        return Ok(false);
+    let width = |line| {
+        fields(line).map(|field| field.chars().count()).map(|n| Some(n).filter(|&n| n == 1 || do_touch)).sum()
+    };
+    let Ok(Some(width @ 2..)) = lines.clone().map(width).all_equal_value() else { return Ok(false) };
+    let (height, are_numbers) = (lines.clone().count(), lines.clone().all(is_number));
+    let is_square = height == width || (height == 1 && parameter.is_square && width > 15);
+    if !has(|c| c.is_ascii_digit()) {
+        return Ok(height > 1);
+    } else if has(|c| !c.is_ascii_digit()) {
+        return Ok(is_square && !are_numbers && !has(char::is_alphabetic) && has(|c| "._#".contains(c)));
     }
-    let is_square = lines.len() == width || (lines.len() == 1 && parameter.is_square && width > 15);
-    if !has(|c| c.is_ascii_digit()) || has(char::is_alphabetic) {
-        return Ok(!has(|c| c.is_ascii_digit()) && lines.len() > 1);
-    } else if !do_touch || !lines.iter().all(|line| is_number(line) || !line.contains('.')) {
-        return Ok(is_square && has(|c| "._#".contains(c)));
+    let has_zero = lines.clone().any(|line| line.starts_with('0'));
+    if is_square && (has_zero || parameter.is_square) || !(has_zero || is_square && width > 3) {
+        return Ok(is_square && (has_zero || parameter.is_square));
     }
-    let is_digits = !has(|c| !c.is_ascii_digit() && !is_bar(c));
-    match is_digits && (lines.iter().any(|line| line.starts_with('0')) || is_square && parameter.is_square) {
-        false if is_digits && is_square && width > 3 => {
-            let fix =
-                format!("for the one give it a header, and for the other declare `{}: grid`", parameter.name);
-            Err(source
-                .error(lines[0], format_args!("this may be a column of numbers or a grid of digits; {fix}")))
-        }
-        is_grid => Ok(is_grid),
-    }
+    let doubt = "this may be a column of numbers or a grid of digits; give it a header, or declare a `grid`";
+    Err(source.error(text, doubt))
+}
+
+/// The commonest length of `rows`, and how many have it.
+fn commonest<'r>(rows: impl Iterator<Item = &'r Row<'r>>) -> Option<(usize, usize)> {
+    rows.counts_by(|row| row.cells.len()).into_iter().max_by_key(|&(width, rows)| (rows, width))
 }
 
 /// Whether a line is a comment, a rule or a size, unless it fits the grid.
@@ -61,26 +62,16 @@ pub(super) fn read(source: &Source, text: &str, parameter: Parameter) -> Result<
     limits::require_memory(BYTES_PER_BYTE * text.len() as u64, "reading it")?;
     let mut rows = split(source, text)?;
     let plain = rows.iter().filter(|row| !is_decoration(row.line) && row.width() > 0);
-    let widths = plain.map(|row| row.cells.len()).counts();
-    let (width, height) = widths.into_iter().max_by_key(|&(width, rows)| (rows, width)).unwrap_or_default();
+    let (width, height) = commonest(plain).unwrap_or_default();
     let is_mark = |cell: &String| cell.chars().nth(1).is_none() && cell != " ";
     let is_row = |row: &Row| row.cells.len() == width && row.cells.iter().all(is_mark) && !is_size(row.line);
     rows.retain(|row| !is_decoration(row.line) || (is_row(row) && (height != width || is_prose(row.line))));
     drop_margins(source, &mut rows, width);
     drop_labels(source, &mut rows);
-    let width = rows
-        .iter()
-        .map(|row| row.cells.len())
-        .counts()
-        .into_iter()
-        .max_by_key(|&(width, rows)| (rows, width));
-    let (width, _) = width.ok_or_else(|| Error::input("there is no grid here"))?;
-    if let Some(odd) = rows.iter().find(|row| row.cells.len() != width) {
-        let fix = "a blank cell is `.`, and a comment starts with `# `";
-        return Err(source.error(
-            odd.line,
-            format_args!("this row has {} cells, and most have {width}; {fix}", odd.cells.len()),
-        ));
+    let (width, _) = commonest(rows.iter()).ok_or_else(|| Error::input("there is no grid here"))?;
+    if let Some(Row { line, cells }) = rows.iter().find(|row| row.cells.len() != width) {
+        let problem = format!("this row has {} cells, and most have {width}", cells.len());
+        return Err(source.error(line, problem + "; a blank cell is `.`, and a comment starts with `# `"));
     }
     if parameter.is_square && width > 1 && rows.len() > width && rows.len().is_multiple_of(width) {
         return Err(source.several_boards(rows[width].line));
@@ -98,10 +89,8 @@ pub(super) fn read(source: &Source, text: &str, parameter: Parameter) -> Result<
 fn split<'a>(source: &Source, text: &'a str) -> Result<Vec<Row<'a>>> {
     let delimiter = rows::delimiter(text);
     if !" |".contains(delimiter) {
-        return Ok(rows::split(source, text, delimiter)?
-            .into_iter()
-            .filter(|row| !row.line.is_empty())
-            .collect());
+        let rows = rows::split(source, text, delimiter)?.into_iter();
+        return Ok(rows.filter(|row| !row.line.is_empty()).collect());
     }
     let lines =
         text.lines().map(without_remark).filter(|line| !line.trim().is_empty() && !line::is_fence(line));
@@ -122,38 +111,26 @@ fn split<'a>(source: &Source, text: &'a str) -> Result<Vec<Row<'a>>> {
         (_, true) => boxes(line).map(String::from).collect(),
         _ => boxes(line).flat_map(symbols).map(String::from).collect(),
     };
-    let is_markdown_rule = |at, line: &str| {
-        at == 1 && line.chars().all(|c| "|-: ".contains(c)) && line.contains('|') && !line.contains("- |")
-    };
-    Ok(lines
-        .enumerate()
-        .filter(|&(at, line)| !is_markdown_rule(at, line))
-        .map(|(_, line)| Row { line, cells: cells(line) })
-        .collect())
+    let is_markdown_rule = |line: &str| line.contains(":|") || line.contains("|--") || line.contains("|-|-");
+    let lines = lines.enumerate().filter(|&(at, line)| at != 1 || !is_markdown_rule(line));
+    Ok(lines.map(|(_, line)| Row { line, cells: cells(line) }).collect())
 }
 
 /// Drops what stands above and below the rows: titles, a size such as `6 6`, and a spreadsheet's padding.
 fn drop_margins(source: &Source, rows: &mut Vec<Row>, width: usize) {
     let uses = rows.iter().flat_map(|row| row.cells.iter().unique().cloned()).counts();
-    let has_digits = rows.iter().filter(|row| row.cells.iter().any(|cell| is_number(cell))).count() > 1;
+    let has_digits = rows.iter().filter(|row| row.has_numbers()).count() > 1;
     for at_top in [true, false] {
         while let Some(row) = if at_top { rows.first() } else { rows.last() } {
             let (fits, is_spare) = (row.cells.len() == width, rows.len() > width);
             // A row with a slip in it uses the marks of the others.
             let is_foreign = row.cells.iter().any(|cell| !cell.is_empty() && uses[cell] == 1);
-            let is_alone = row.width() == 1 && width > 1;
-            let is_title = is_prose(row.line)
-                && is_foreign
-                && (!fits
-                    || is_spare
-                        && (is_alone
-                            || has_digits
-                                && 2 * row.cells.iter().filter(|cell| is_label(cell)).count() > width));
-            let is_size = at_top
-                && !fits
-                && dimensions(&row.line.replace([',', ';'], " "))
-                    .is_some_and(|size| size[0] == rows.len() - 1);
-            if is_title || is_size {
+            let is_words = has_digits && 2 * row.cells.iter().filter(|cell| is_label(cell)).count() > width;
+            let is_odd = !fits || is_spare && (is_words || row.width() == 1 && width > 1);
+            let size = dimensions(&row.line.replace([',', ';'], " ")).filter(|_| at_top && !fits);
+            if (is_prose(row.line) && is_foreign && is_odd)
+                || size.is_some_and(|size| size[0] + 1 == rows.len())
+            {
                 source.note_titles(&[row.line]);
             } else if row.width() > 0 || !is_spare {
                 break;
@@ -178,11 +155,9 @@ fn drop_labels(source: &Source, rows: &mut Vec<Row>) {
         let others = || rows[..at].iter().chain(&rows[at + 1..]);
         let beside: Vec<i64> = others().map_while(|row| whole_number(row.cells.first()?)).collect();
         let height = others().count();
-        let do_count = beside.len() == height
-            && beside.iter().tuple_windows().all(|(a, b)| a.abs_diff(*b) == 1)
-            && beside.iter().all_unique();
+        let do_count = (0..2).any(|first| beside.iter().copied().sorted().eq(first..first + height as i64));
         let has_row_labels = do_count && others().all(|row| row.cells.len() == labels.count + 1);
-        let is_over_numbers = others().any(|row| row.cells.iter().any(|cell| is_number(cell)));
+        let is_over_numbers = others().any(Row::has_numbers);
         let is_header = at == 0 && height == labels.count && labels.are_letters && is_over_numbers;
         if labels.count > 1 && height > 1 && (has_row_labels || is_header) {
             source.note_skipped(&[rows.remove(at).line], "labels");
@@ -197,10 +172,8 @@ pub(super) fn numbered(source: &Source, rows: &[Row], parameter: Parameter) -> R
         |cell: &str| whole_number(cell).or_else(|| truth(cell)).or(BLANKS.contains(&cell).then_some(0));
     let cells = || rows.iter().flat_map(|row| row.cells.iter().map(String::as_str));
     let mut labels = cells().filter(|cell| number(cell).is_none()).unique().sorted().collect_vec();
-    let mut blanks = cells()
-        .filter(|cell| number(cell) == Some(0))
-        .unique_by(|cell| is_number(cell).then_some("0").unwrap_or(cell))
-        .collect_vec();
+    let blanks = cells().filter(|cell| number(cell) == Some(0));
+    let mut blanks = blanks.map(|cell| if is_number(cell) { "0" } else { cell }).unique().collect_vec();
     let greatest = cells().filter_map(number).fold(0, i64::max);
     // `#` is a hole in the board among numbers, and where it is one label more than a puzzle has rows.
     if greatest > 0 || (parameter.is_square && blanks.is_empty() && labels.len() == rows.len() + 1) {
@@ -211,18 +184,12 @@ pub(super) fn numbered(source: &Source, rows: &[Row], parameter: Parameter) -> R
         Err(source.error(line, format_args!("the cell {} {problem}", quoted(cell))))
     };
     if let [one, other, ..] = blanks[..] {
-        return refuse(
-            other,
-            format!("and {} both mean a blank; write one of them, or a letter for a label", quoted(one)),
-        );
+        return refuse(other, format!("and {} both mean a blank; a label is a letter", quoted(one)));
     }
     let digit = |label: &str| label.parse::<char>().ok()?.to_digit(36).filter(|_| greatest < 10);
     let is_unfit = |label: &&&str| if greatest > 0 { digit(label).is_none() } else { is_number(label) };
-    if let Some(label) = labels
-        .iter()
-        .find(is_unfit)
-        .or(labels.iter().duplicates_by(|label| digit(label)).find(|_| greatest > 0))
-    {
+    let twice = labels.iter().duplicates_by(|label| digit(label)).find(|_| greatest > 0);
+    if let Some(label) = labels.iter().find(is_unfit).or(twice) {
         return refuse(label, "is not a whole number, or a letter for one above 9; a blank is `.`".into());
     }
     let value = |cell: &String| match labels.binary_search(&cell.as_str()) {

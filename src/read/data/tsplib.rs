@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::limits;
 use crate::read::source::{Source, head, offset, quoted};
 use crate::read::tokens::name;
-use crate::syntax::Datum;
+use crate::syntax::{Datum, Decimal};
 
 pub(super) fn is_tsplib(text: &str) -> bool {
     let has = |keyword| text.lines().take(32).any(|line| name(head(line).trim_start()).0 == keyword);
@@ -19,99 +19,106 @@ pub(super) fn is_tsplib(text: &str) -> bool {
 
 /// What the file gives, by name. The distances come first.
 pub(super) fn read(source: &Source) -> Result<Vec<(&'static str, Datum)>> {
-    // Each keyword, with the text up to the next.
-    let text = source.text.as_str();
-    let keywords = text
-        .lines()
-        .map(|line| name(line.trim_start()).0)
-        .filter(|word| word.starts_with(char::is_alphabetic));
-    let part = |(key, next): (&str, &str)| (offset(text, key) + key.len(), offset(text, next));
-    let parts: HashMap<&str, &str> = (keywords.chain([&text[text.len()..]]).tuple_windows())
-        .map(|(key, next)| {
-            (key, text[part((key, next)).0..part((key, next)).1].trim_start_matches([' ', '\t', ':']).trim())
-        })
-        .collect();
-    let part = |key| parts.get(key).copied().ok_or_else(|| Error::input(format!("it has no {key}")));
-    let unfit = |at: &str, what: &str| source.error(at, format_args!("{} is not {what}", quoted(at)));
-    if let Some(edges) = parts.get("FIXED_EDGES_SECTION").or(parts.get("EDGE_DATA_SECTION")) {
-        return Err(
-            source.error(edges, "these edges are no distances; remove them, and state them in the model")
-        );
+    let file = File::of(source)?;
+    if let Ok(edges) = file.part("FIXED_EDGES_SECTION").or(file.part("EDGE_DATA_SECTION")) {
+        return Err(source.error(edges, "these edges are no distances; state them in the model instead"));
     }
-    let n: usize = part("DIMENSION")?
-        .parse::<u32>()
-        .map_err(|_| unfit(parts["DIMENSION"], "a number of nodes"))? as usize;
-    limits::require_memory(
-        (n as u64).pow(2).saturating_mul(size_of::<Datum>() as u64),
-        "its table of distances",
-    )?;
-    let numbers =
-        |key, count: usize| {
-            let number = |word| with_point(word, '.').ok_or_else(|| unfit(word, "a number"));
-            let numbers: Vec<Datum> = part(key)?.split_whitespace().map(number).try_collect()?;
-            match numbers.len() {
-                found if found == count => Ok(numbers),
-                found => Err(source
-                    .error(parts[key], format_args!("{key} calls for {count} numbers, and has {found}"))),
-            }
-        };
-    // The columns after the node's number.
-    let columns = |key, width: usize| {
-        let numbers = numbers(key, n * (width + 1))?;
-        let mut columns =
-            (0..=width).map(|at| numbers.iter().skip(at).step_by(width + 1).cloned().collect_vec());
-        match columns.next().is_some_and(|nodes| Datum::List(nodes) == Datum::list(1..=n as i64)) {
-            true => Ok(columns.collect_vec()),
-            false => {
-                Err(source.error(parts[key], format_args!("the nodes of {key} are not 1 to {n} in order")))
-            }
+    let (n, kind) = (file.nodes, file.part("EDGE_WEIGHT_TYPE")?);
+    let axes = match ["NODE_COORD_SECTION", "DISPLAY_DATA_SECTION"].map(|key| (key, file.part(key).is_ok())) {
+        [(_, false), (_, false)] if kind == "EXPLICIT" => Vec::new(),
+        [(_, false), (key, true)] | [(key, _), _] => {
+            file.columns(key, 2 + usize::from(kind.ends_with("3D")))?
         }
     };
-    let kind = part("EDGE_WEIGHT_TYPE")?;
-    let places = ["NODE_COORD_SECTION", "DISPLAY_DATA_SECTION"]
-        .into_iter()
-        .find(|key| parts.contains_key(key) || kind != "EXPLICIT");
-    let axes = places
-        .map(|key| columns(key, 2 + usize::from(kind.ends_with("3D"))))
-        .transpose()?
-        .unwrap_or_default();
-    let rows = if kind == "EXPLICIT" {
-        let format = part("EDGE_WEIGHT_FORMAT")?;
-        // One triangle by columns is the other by rows.
-        let (is_listed, count): (fn(&usize, &usize) -> bool, _) = match format {
-            "FULL_MATRIX" => (|_, _| true, n * n),
-            "UPPER_ROW" | "LOWER_COL" => (usize::lt, (n * n - n) / 2),
-            "LOWER_ROW" | "UPPER_COL" => (usize::gt, (n * n - n) / 2),
-            "UPPER_DIAG_ROW" | "LOWER_DIAG_COL" => (usize::le, (n * n + n) / 2),
-            "LOWER_DIAG_ROW" | "UPPER_DIAG_COL" => (usize::ge, (n * n + n) / 2),
-            _ => return Err(unfit(format, "a format of TSPLIB")),
-        };
-        let (weights, mut rows) =
-            (numbers("EDGE_WEIGHT_SECTION", count)?, vec![vec![Datum::Integer(0); n]; n]);
-        for ((a, b), weight) in iproduct!(0..n, 0..n).filter(|(a, b)| is_listed(a, b)).zip(weights) {
-            if !is_listed(&b, &a) {
-                rows[b][a] = weight.clone();
-            }
-            rows[a][b] = weight;
+    let point = |node: usize| axes.iter().flat_map(|axis| axis[node].number()).map(Decimal::to_f64).collect();
+    let points: Vec<Vec<f64>> = (0..n).map(point).collect();
+    let rows = match metric(kind) {
+        Some(metric) => {
+            let distance = |a: usize, b: usize| if a == b { 0 } else { metric(&points[a], &points[b]) as i64 };
+            (0..n).map(|a| Datum::list((0..n).map(|b| distance(a, b)))).collect()
         }
-        rows.into_iter().map(Datum::List).collect()
-    } else {
-        let at = (0..n)
-            .map(|node| axes.iter().flat_map(|axis| axis[node].number()).map(|x| x.to_f64()).collect_vec())
-            .collect_vec();
-        let metric = metric(kind).ok_or_else(|| unfit(kind, "a type of distance that queenc knows"))?;
-        (0..n)
-            .map(|a| Datum::list((0..n).map(|b| if a == b { 0 } else { metric(&at[a], &at[b]) as i64 })))
-            .collect()
+        None if kind == "EXPLICIT" => file.weights()?,
+        None => return Err(file.unfit(kind, "a type of distance that queenc knows")),
     };
     let mut values = vec![("dist", Datum::List(rows)), ("n", Datum::Integer(n as i64))];
     values.extend(zip(["x", "y", "z"], axes.into_iter().map(Datum::List)));
-    if parts.contains_key("DEMAND_SECTION") {
-        values.push(("demand", Datum::List(columns("DEMAND_SECTION", 1)?.concat())));
-        values.push(("capacity", numbers("CAPACITY", 1)?.remove(0)));
-        values.push(("depot", numbers("DEPOT_SECTION", 2)?.remove(0)));
+    if file.part("DEMAND_SECTION").is_ok() {
+        values.push(("demand", Datum::List(file.columns("DEMAND_SECTION", 1)?.concat())));
+        values.push(("capacity", file.numbers("CAPACITY", 1)?.remove(0)));
+        values.push(("depot", file.numbers("DEPOT_SECTION", 2)?.remove(0)));
     }
     Ok(values)
+}
+
+struct File<'s> {
+    source: &'s Source,
+    /// Each keyword, with the text up to the next.
+    parts: HashMap<&'s str, &'s str>,
+    nodes: usize,
+}
+
+impl<'s> File<'s> {
+    fn of(source: &'s Source) -> Result<Self> {
+        let text = source.text.as_str();
+        let starts = text.lines().map(str::trim_start).filter(|line| line.starts_with(char::is_alphabetic));
+        let starts = starts.map(|line| offset(text, line)).chain([text.len()]);
+        let parts = starts.tuple_windows().map(|(start, end)| name(&text[start..end]));
+        let parts =
+            parts.map(|(key, part)| (key, part.trim_start_matches([' ', '\t', ':']).trim())).collect();
+        let file = Self { source, parts, nodes: 0 };
+        let nodes = file.part("DIMENSION")?;
+        let nodes: u32 = nodes.parse().map_err(|_| file.unfit(nodes, "a number of nodes"))?;
+        let bytes = u64::from(nodes).pow(2).saturating_mul(size_of::<Datum>() as u64);
+        limits::require_memory(bytes, "its table of distances")?;
+        Ok(Self { nodes: nodes as usize, ..file })
+    }
+
+    fn part(&self, key: &str) -> Result<&'s str> {
+        self.parts.get(key).copied().ok_or_else(|| Error::input(format!("it has no {key}")))
+    }
+
+    fn unfit(&self, text: &str, wanted: &str) -> Error {
+        self.source.error(text, format_args!("{} is not {wanted}", quoted(text)))
+    }
+
+    fn numbers(&self, key: &str, count: usize) -> Result<Vec<Datum>> {
+        let number = |word| with_point(word, '.').ok_or_else(|| self.unfit(word, "a number"));
+        let numbers: Vec<Datum> = self.part(key)?.split_whitespace().map(number).try_collect()?;
+        let problem = format!("{key} calls for {count} numbers, and has {}", numbers.len());
+        if numbers.len() == count { Ok(numbers) } else { Err(self.source.error(self.parts[key], problem)) }
+    }
+
+    /// The columns after the number of the node.
+    fn columns(&self, key: &str, width: usize) -> Result<Vec<Vec<Datum>>> {
+        let numbers = self.numbers(key, self.nodes * (width + 1))?;
+        let column = |at| numbers.iter().skip(at).step_by(width + 1).cloned().collect();
+        match Datum::List(column(0)) == Datum::list(1..=self.nodes as i64) {
+            true => Ok((1..=width).map(column).collect()),
+            false => Err(self.unfit(self.parts[key], "a list of the nodes from 1 on")),
+        }
+    }
+
+    fn weights(&self) -> Result<Vec<Datum>> {
+        // One triangle by columns is the other by rows.
+        let is_listed: fn(&usize, &usize) -> bool = match self.part("EDGE_WEIGHT_FORMAT")? {
+            "FULL_MATRIX" => |_, _| true,
+            "UPPER_ROW" | "LOWER_COL" => usize::lt,
+            "LOWER_ROW" | "UPPER_COL" => usize::gt,
+            "UPPER_DIAG_ROW" | "LOWER_DIAG_COL" => usize::le,
+            "LOWER_DIAG_ROW" | "UPPER_DIAG_COL" => usize::ge,
+            format => return Err(self.unfit(format, "a format of TSPLIB")),
+        };
+        let listed = iproduct!(0..self.nodes, 0..self.nodes).filter(|(a, b)| is_listed(a, b));
+        let weights = self.numbers("EDGE_WEIGHT_SECTION", listed.clone().count())?;
+        let mut rows = vec![vec![Datum::Integer(0); self.nodes]; self.nodes];
+        for ((a, b), weight) in listed.zip(weights) {
+            rows[a][b] = weight.clone();
+            if !is_listed(&b, &a) {
+                rows[b][a] = weight;
+            }
+        }
+        Ok(rows.into_iter().map(Datum::List).collect())
+    }
 }
 
 type Metric = fn(&[f64], &[f64]) -> f64;
