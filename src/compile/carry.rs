@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Compiled;
+use super::{Compiled, Subject};
 use crate::model::{Assignment, Constraint, Int, Operand, Sum};
 
 impl Compiled<'_> {
@@ -30,6 +30,12 @@ impl Compiled<'_> {
 
     /// The model's own hint and the `named` values, for the variables of [`Self::model`] that can have them.
     pub fn hint(&self, named: &[(String, Vec<i64>, i64)]) -> Vec<(Operand, i64)> {
+        let declared = if let Subject::FlatZinc(model) = self.subject {
+            Some(model.declared_values(named))
+        } else {
+            None
+        };
+        let named = declared.as_deref().unwrap_or(named);
         let named: FxHashMap<(&str, &[i64]), i64> =
             named.iter().map(|(name, index, value)| ((&**name, &**index), *value)).collect();
         let mut given = self.model.hint.clone();

@@ -14,7 +14,9 @@ pub(super) fn settled(
     solve: impl Fn(Subject<'_>, &Options) -> Result<Answer>,
 ) -> Result<Answer> {
     let better = match (subject, &answer.outcome) {
-        (Subject::FlatZinc(model), Outcome::Optimal(best)) if options.shard.is_none() && !options.lex_first => {
+        (Subject::FlatZinc(model), Outcome::Optimal(best))
+            if options.shard.is_none() && !options.lex_first =>
+        {
             best.objective().map(|objective| model.better_than(objective))
         }
         _ => None,

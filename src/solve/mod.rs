@@ -1,6 +1,7 @@
 //! Dispatch: which method gets a problem, and what is built on single answers.
 
 mod abandoned;
+mod assumed;
 mod auto;
 mod direct;
 mod engine;
@@ -61,7 +62,8 @@ pub fn solve<'s>(subject: impl Into<Subject<'s>>, options: &Options) -> Result<A
     let options = &options.started(subject, if options.lex_first { Task::First } else { Task::Solve })?;
     let answer =
         if options.lex_first { lex_first::solve(subject, options) } else { dispatch(subject, options) };
-    let mut answer = unknown_if_stopped(answer, options)?.despite(subject.assumption());
+    let further = |rest: Subject<'_>, options: &Options| unknown_if_stopped(dispatch(rest, options), options);
+    let mut answer = assumed::settled(subject, unknown_if_stopped(answer, options)?, options, further)?;
     if let (Subject::Board(problem), Outcome::Infeasible, None) = (subject, &answer.outcome, &answer.reason) {
         // Without presolve, nothing has yet named pins that clash.
         answer.reason = Frame::new(problem).err().map(|clash| clash.describe(problem));

@@ -34,7 +34,8 @@ pub(super) fn read(source: &Source) -> Result<Vec<(&'static str, Datum)>> {
     let points: Vec<Vec<f64>> = (0..n).map(point).collect();
     let rows = match metric(kind) {
         Some(metric) => {
-            let distance = |a: usize, b: usize| if a == b { 0 } else { metric(&points[a], &points[b]) as i64 };
+            let distance =
+                |a: usize, b: usize| if a == b { 0 } else { metric(&points[a], &points[b]) as i64 };
             (0..n).map(|a| Datum::list((0..n).map(|b| distance(a, b)))).collect()
         }
         None if kind == "EXPLICIT" => file.weights()?,
