@@ -12,6 +12,8 @@ pub use problem::ProblemFormat;
 pub(crate) use problem::problem;
 pub(crate) use svg::svg;
 pub(crate) use text::{legend, text};
+#[cfg(feature = "compare")]
+pub(crate) use tikz::tex_text;
 pub(crate) use tikz::tikz;
 
 use itertools::iproduct;
