@@ -8,10 +8,9 @@ import sys
 import time
 from collections.abc import Callable
 
+import queenc
 from ortools.sat.python import cp_model
 from pysat.card import CardEnc, EncType
-
-import queenc
 
 REPEATS = 5
 VARIABLES, QUEENS = 10_000, 300

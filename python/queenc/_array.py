@@ -91,7 +91,9 @@ class Array:
         own = [range(1)] * (len(shape) - len(self.shape)) + self._offsets()
         if any(len(axis) not in (1, length) for axis, length in zip(own, shape, strict=True)):
             raise ValueError(f"an array of shape {self.shape} does not broadcast to {shape}")
-        return self._pick([[0] * n if len(axis) == 1 else axis for axis, n in zip(own, shape, strict=True)]).flat
+        return self._pick(
+            [[0] * n if len(axis) == 1 else axis for axis, n in zip(own, shape, strict=True)]
+        ).flat
 
     def __getitem__(self, key: Any) -> Any:
         if type(key) is int and len(self.shape) == 1:
@@ -99,11 +101,11 @@ class Array:
         keys = list(key) if isinstance(key, tuple) else [key]
         if len(keys) == len(self.shape) and all(type(key) is int for key in keys):
             position = 0
-            for length, key in zip(self.shape, keys, strict=True):
-                position = position * length + range(length)[key]
+            for length, index in zip(self.shape, keys, strict=True):
+                position = position * length + range(length)[index]
             return self.flat[position]
-        for at, key in enumerate(keys):
-            if isinstance(key, Expr):
+        for at, index in enumerate(keys):
+            if isinstance(index, Expr):
                 return self._choose(keys, at)
         return self._slice(keys)
 
@@ -117,7 +119,9 @@ class Array:
 
     def _choose(self, keys: list[Any], at: int) -> Any:
         axis = len(self.shape) if any(key is ... for key in keys[:at]) else 0
-        axis += -sum(key is not None for key in keys[at:]) if axis else sum(key is not None for key in keys[:at])
+        axis += (
+            -sum(key is not None for key in keys[at:]) if axis else sum(key is not None for key in keys[:at])
+        )
         options = [array(self[(*keys[:at], index, *keys[at + 1 :])]) for index in range(self.shape[axis])]
         if not options:
             raise IndexError("an empty axis has no item to choose")
@@ -182,7 +186,13 @@ class Array:
 
     def tolist(self) -> Any:
         """As nested lists."""
-        return [row.tolist() for row in self] if len(self.shape) > 1 else list(self) if self.shape else self.flat[0]
+        return (
+            [row.tolist() for row in self]
+            if len(self.shape) > 1
+            else list(self)
+            if self.shape
+            else self.flat[0]
+        )
 
     def __matmul__(self, other: Any) -> Any:
         right = array(other)

@@ -14,7 +14,19 @@ from ._work import Amo, Encoding, Work
 if TYPE_CHECKING:
     import threading
 
-SHOWN = ("problem", "solver", "amo", "card", "pb", "int", "variables", "clauses", "solve_seconds", "status", "mark")
+SHOWN = (
+    "problem",
+    "solver",
+    "amo",
+    "card",
+    "pb",
+    "int",
+    "variables",
+    "clauses",
+    "solve_seconds",
+    "status",
+    "mark",
+)
 
 
 class Comparison(list[dict[str, Any]]):
@@ -31,7 +43,9 @@ class Comparison(list[dict[str, Any]]):
         return self.reports["txt"]
 
     def _repr_html_(self) -> str:
-        return html_table([{column: row.get(column) for column in SHOWN} for row in self]) + "".join(self.figures)
+        return html_table([{column: row.get(column) for column in SHOWN} for row in self]) + "".join(
+            self.figures
+        )
 
 
 def compare(

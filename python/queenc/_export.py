@@ -24,7 +24,9 @@ class Size(NamedTuple):
     literals: int
 
 
-def export(subject: Subject, path: StrPath, format: str | None = None, **options: Unpack[ExportOptions]) -> Size:
+def export(
+    subject: Subject, path: StrPath, format: str | None = None, **options: Unpack[ExportOptions]
+) -> Size:
     """Writes the file that `queenc export` would, whole or not at all. Its name tells the format."""
     work = Work(options)
     size, warning = work.result(_core.export(subject._subject(), work.settings, writable(path), format))

@@ -114,7 +114,12 @@ def disjunctive(starts: Numbers, durations: Numbers | Number, *, present: Number
 
 
 def no_overlap(
-    x: Numbers, y: Numbers, widths: Numbers | Number, heights: Numbers | Number, *, present: Numbers | None = None
+    x: Numbers,
+    y: Numbers,
+    widths: Numbers | Number,
+    heights: Numbers | Number,
+    *,
+    present: Numbers | None = None,
 ) -> Expr:
     """No two rectangles overlap. Only those that are `present` count."""
     x = flatten(x)
@@ -136,14 +141,18 @@ def lex_lesseq(left: Numbers, right: Numbers) -> Expr:
     return _core.lex_lesseq(flatten(left), flatten(right))
 
 
-def regular(word: Numbers, transitions: Iterable[tuple[Any, int, Any]], start: Any, accepting: Iterable[Any]) -> Expr:
+def regular(
+    word: Numbers, transitions: Iterable[tuple[Any, int, Any]], start: Any, accepting: Iterable[Any]
+) -> Expr:
     """Reading the word can lead from the state `start` to an accepting one, by steps `(from, letter, to)`."""
     numbers: dict[Any, int] = {}
 
     def number(state: Any) -> int:
         return numbers.setdefault(state, len(numbers))
 
-    steps = [(number(source), operator.index(letter), number(target)) for source, letter, target in transitions]
+    steps = [
+        (number(source), operator.index(letter), number(target)) for source, letter, target in transitions
+    ]
     return _core.regular(flatten(word), steps, number(start), [number(state) for state in accepting])
 
 

@@ -7,7 +7,7 @@ import operator
 import os
 import sys
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from . import _core
 from ._array import Array, flatten
@@ -15,6 +15,9 @@ from ._core import Expr
 from ._errors import InputError
 from ._functions import Number, Truth, _zipped
 from ._subjects import Subject
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Shape = int | Iterable[int]
 
@@ -91,11 +94,13 @@ class Model(Subject):
         for condition in flatten(conditions):
             self._model.require(name, condition)
 
-    def __iadd__(self, conditions: Truth | Iterable[Any]) -> Model:
+    def __iadd__(self, conditions: Truth | Iterable[Any]) -> Self:
         self.add(conditions, _caller())
         return self
 
-    def prefer(self, conditions: Truth | Iterable[Any], weight: int | Iterable[int] = 1, name: str | None = None) -> None:
+    def prefer(
+        self, conditions: Truth | Iterable[Any], weight: int | Iterable[int] = 1, name: str | None = None
+    ) -> None:
         """A soft constraint: each condition that is broken costs its weight. The cost is the first objective."""
         name = _caller() if name is None else name
         for condition, cost in _zipped(flatten(conditions), weight):
@@ -121,7 +126,9 @@ class Model(Subject):
         """Asks for the greatest value among the solutions that are best by the objectives so far."""
         self._model.optimize(objective, True, False)
 
-    def hint(self, variables: Mapping[Expr, int] | Iterable[Any], values: Iterable[Any] | None = None) -> None:
+    def hint(
+        self, variables: Mapping[Expr, int] | Iterable[Any], values: Iterable[Any] | None = None
+    ) -> None:
         """Where the search starts, in place of any earlier hint: a mapping, or variables and their values."""
         pairs = variables.items() if isinstance(variables, Mapping) else _zipped(variables, flatten(values))
         self._model.hint([(variable, int(value)) for variable, value in pairs])

@@ -84,7 +84,9 @@ class Solution:
 
         def by_index(entries: list[dict[str, Any]]) -> Any:
             values = {tuple(entry["index"]): entry["value"] for entry in entries}
-            return values.get((), {index[0] if len(index) == 1 else index: it for index, it in values.items()})
+            return values.get(
+                (), {index[0] if len(index) == 1 else index: it for index, it in values.items()}
+            )
 
         return {name: by_index(entries) for name, entries in self._facts.get("values", {}).items()}
 
@@ -139,7 +141,7 @@ class Answer(Solution):
     def __init__(self, core: _core.Solution | None, verdict: _core.Verdict, bound: str | None) -> None:
         super().__init__(core)
         self.status, self.solver, self.evidence, self.reason = verdict
-        self.bound = None if bound is None else exact(bound)
+        self.bound = self.objective if self.status == "optimal" else None if bound is None else exact(bound)
 
     @staticmethod
     def _of(core: _core.Answer) -> Answer:
@@ -186,8 +188,16 @@ class Explanation:
 
     def __str__(self) -> str:
         if self.conflict is None:
-            uniqueness = {True: "it has one solution", False: "it has several solutions", None: "it has a solution"}
-            return uniqueness[self.is_unique] if self.solution is not None else "it was stopped before it could tell"
+            uniqueness = {
+                True: "it has one solution",
+                False: "it has several solutions",
+                None: "it has a solution",
+            }
+            return (
+                uniqueness[self.is_unique]
+                if self.solution is not None
+                else "it was stopped before it could tell"
+            )
         lists = {
             "these cannot hold together": [f"{kind} {what}" for kind, what in self.conflict],
             "in these instances": self.instances,

@@ -6,7 +6,7 @@ import json
 import operator
 import os
 import warnings
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from . import _core
@@ -112,7 +112,7 @@ def _as_file(name: str, value: Any) -> _core.Source:
 def _plain(value: Any) -> Any:
     if hasattr(value, "tolist"):
         return value.tolist()
-    if isinstance(value, Set):
+    if isinstance(value, set | frozenset):
         return sorted(value)
     if isinstance(value, Iterable) and not isinstance(value, bytes):
         return list(value)

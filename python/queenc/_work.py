@@ -75,7 +75,7 @@ class ExportOptions(Limits, total=False):
     presolve: bool
     break_symmetry: bool
     seed: int | None
-    bound: float | None
+    bound: int | None
     relax: bool
     annotate: bool
 
@@ -114,7 +114,7 @@ class Work:
 
             try:
                 clauses = [list(clause) for clause in amo(list(range(1, count + 1)), fresh)]
-            except BaseException as failure:
+            except BaseException as failure:  # noqa: BLE001, since the calling thread raises it
                 failures.append(failure)
                 return None
             return last - count, clauses

@@ -135,7 +135,9 @@ class CPM_queenc(SolverInterface):
             if cpm_var not in self.user_vars:
                 self._varmap[name] = self._model.helper(bounds)
             else:
-                self._varmap[name] = self._model.integer(*bounds, name) if bounds else self._model.boolean(name)
+                self._varmap[name] = (
+                    self._model.integer(*bounds, name) if bounds else self._model.boolean(name)
+                )
         return self._varmap[name]
 
     def _translated(self, expr: Any) -> Any:
@@ -147,7 +149,10 @@ class CPM_queenc(SolverInterface):
             return [self._translated(item) for item in expr]
         if not isinstance(expr, Expression):
             return expr
-        if isinstance(expr, DirectConstraint) or (build := OPERATORS.get(expr.name, GLOBALS.get(expr.name))) is None:
+        if (
+            isinstance(expr, DirectConstraint)
+            or (build := OPERATORS.get(expr.name, GLOBALS.get(expr.name))) is None
+        ):
             raise NotSupportedError(f"queenc has no constraint or function `{expr.name}`")
         arguments = self._translated(expr.args)
         if getattr(expr, "closed", False):
@@ -205,7 +210,9 @@ class CPM_queenc(SolverInterface):
     def _take(self, solution: Solution | None) -> None:
         for variable in self.user_vars:
             variable._value = None if solution is None else solution[self._varmap[variable.name]]
-        self.objective_value_ = None if solution is None or self._objective is None else int(solution[self._objective])
+        self.objective_value_ = (
+            None if solution is None or self._objective is None else int(solution[self._objective])
+        )
 
     def _conclude(self, exit_status: ExitStatus, started: float) -> None:
         self.cpm_status = SolverStatus(self.name)
@@ -227,11 +234,15 @@ class CPM_queenc(SolverInterface):
 
         started, assumed = time.perf_counter(), [] if assumptions is None else list(assumptions)
         model = self._prepare(time_limit, assumed)
-        answer = queenc.solve(model, time_limit=time_limit, on_solution=None if display is None else show, **options)
+        answer = queenc.solve(
+            model, time_limit=time_limit, on_solution=None if display is None else show, **options
+        )
         self._take(answer or None)
         self._refuted = assumed if answer.status == "infeasible" else None
         verdicts = {"optimal": ExitStatus.OPTIMAL, "infeasible": ExitStatus.UNSATISFIABLE}
-        self._conclude(verdicts.get(answer.status, ExitStatus.FEASIBLE if answer else ExitStatus.UNKNOWN), started)
+        self._conclude(
+            verdicts.get(answer.status, ExitStatus.FEASIBLE if answer else ExitStatus.UNKNOWN), started
+        )
         return bool(answer)
 
     def solveAll(

@@ -1,5 +1,10 @@
 //! Python's operators on expressions and conditions.
 
+#![allow(
+    unsafe_op_in_unsafe_fn,
+    reason = "what pyo3 generates counts as this file's where a macro names the method"
+)]
+
 use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
@@ -83,10 +88,15 @@ impl FromPyObject<'_, '_> for Truth {
             Ok(expr) => expr.get().truth().map(Self),
             _ => match object.extract::<bool>() {
                 Ok(holds) => Ok(Self(holds.into())),
-                Err(_) => Err(PyTypeError::new_err(format!("{} is not a condition", object.repr()?))),
+                Err(_) => Err(no_condition(object.repr()?)),
             },
         }
     }
+}
+
+fn no_condition(what: impl std::fmt::Display) -> PyErr {
+    let advice = "compare it, and put brackets around each comparison, as in (x > 0) & (y > 0)";
+    PyTypeError::new_err(format!("{what} is not a condition; {advice}"))
 }
 
 /// An integer of Python's or numpy's, or a float that is exactly one, as pandas makes them.
@@ -94,7 +104,9 @@ fn constant(object: &Object<'_>) -> PyResult<i64> {
     const EXACT: f64 = (1u64 << 53) as f64;
     object.extract::<i64>().or_else(|cause| match (object.extract::<bool>(), object.cast::<PyFloat>()) {
         (Ok(holds), _) => Ok(holds.into()),
-        (_, Ok(float)) if float.value().fract() == 0.0 && float.value().abs() < EXACT => Ok(float.value() as i64),
+        (_, Ok(float)) if float.value().fract() == 0.0 && float.value().abs() < EXACT => {
+            Ok(float.value() as i64)
+        }
         (_, Ok(float)) => Err(PyTypeError::new_err(format!(
             "{float} is not an integer; multiply the whole constraint so that its numbers are"
         ))),
@@ -114,10 +126,7 @@ impl Expr {
     fn truth(&self) -> PyResult<Condition> {
         match &self.value {
             Value::Truth(condition) => Ok(condition.clone()),
-            Value::Number(_) => Err(PyTypeError::new_err(
-                "an integer expression is not a condition; compare it, and put brackets around each \
-                 comparison, as in (x > 0) & (y > 0)",
-            )),
+            Value::Number(_) => Err(no_condition("an integer expression")),
         }
     }
 }
@@ -130,7 +139,9 @@ fn operate<'py, T: Into<Expr>>(
     apply: impl FnOnce(&Expr) -> PyResult<T>,
 ) -> PyResult<Object<'py>> {
     let py = this.py();
-    let is_plain = other.is_instance_of::<Expr>() || other.is_instance_of::<PyInt>() || other.is_instance_of::<PyString>();
+    let is_plain = other.is_instance_of::<Expr>()
+        || other.is_instance_of::<PyInt>()
+        || other.is_instance_of::<PyString>();
     if !is_plain && other.hasattr(intern!(py, "__len__"))? {
         return py.import("queenc._array")?.call_method1("array", (this,))?.call_method1(method, (other,));
     }
@@ -300,7 +311,7 @@ macro_rules! functions {
     ($($name:ident($($argument:ident: $type:ty),*) => $body:expr,)*) => {
         $(#[pyfunction]
         fn $name($($argument: $type),*) -> Expr {
-            $body.into()
+            Expr::from($body)
         })*
 
         pub fn add_functions(module: &Bound<'_, PyModule>) -> PyResult<()> {

@@ -42,15 +42,19 @@ impl News {
 
 impl Job {
     /// The last news is "done", with what `work` returns.
-    pub fn start<T>(control: Control, work: impl FnOnce(&News) -> queenc::Result<T> + Send + 'static) -> PyResult<Self>
+    pub fn start<T>(
+        control: Control,
+        work: impl FnOnce(&News) -> queenc::Result<T> + Send + 'static,
+    ) -> PyResult<Self>
     where
         T: for<'py> IntoPyObject<'py> + Send + 'static,
     {
         let (sender, receiver) = sync_channel(WAITING_NEWS);
         std::thread::Builder::new().name("queenc".into()).stack_size(STACK_BYTES).spawn(move || {
             let news = News(sender);
-            let result = catch_unwind(AssertUnwindSafe(|| work(&news)))
-                .unwrap_or_else(|_| Err(Error::new(ErrorKind::Solver, "queenc has a bug, which it has printed")));
+            let result = catch_unwind(AssertUnwindSafe(|| work(&news))).unwrap_or_else(|_| {
+                Err(Error::new(ErrorKind::Solver, "queenc has a bug, which it has printed"))
+            });
             let _ = news.0.send(("done", Box::new(|py| result.or_raise()?.into_py_any(py))));
         })?;
         Ok(Self { news: Mutex::new(Some(receiver)), control })

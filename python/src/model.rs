@@ -39,7 +39,13 @@ impl Model {
     }
 
     fn integers(&mut self, name: &str, shape: Vec<u32>, low: i64, high: i64) -> PyResult<Vec<Expr>> {
-        Ok(self.own().integers(name, &shape[..], low..=high).or_raise()?.into_iter().map(Expr::from).collect())
+        Ok(self
+            .own()
+            .integers(name, &shape[..], low..=high)
+            .or_raise()?
+            .into_iter()
+            .map(Expr::from)
+            .collect())
     }
 
     fn integer_among(&mut self, name: &str, values: Vec<i64>) -> PyResult<Expr> {
@@ -79,6 +85,8 @@ impl Model {
     fn hint(&mut self, values: Vec<(Bound<'_, Expr>, i64)>) -> PyResult<()> {
         let values = values.iter().map(|(expr, value)| Some((expr.get().variable?, *value)));
         let values = values.collect::<Option<Vec<_>>>();
-        self.own().hint(values.ok_or_else(|| PyTypeError::new_err("only a variable takes a hint"))?).or_raise()
+        self.own()
+            .hint(values.ok_or_else(|| PyTypeError::new_err("only a variable takes a hint"))?)
+            .or_raise()
     }
 }

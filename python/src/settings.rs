@@ -48,7 +48,12 @@ impl FromPyObject<'_, '_> for Seconds {
 
 impl<'py> Settings<'py> {
     /// `target`, changed by `set` if the argument `key` was given.
-    pub fn apply<S, T: FromPyObjectOwned<'py>>(&self, key: &str, target: S, set: impl FnOnce(S, T) -> S) -> PyResult<S> {
+    pub fn apply<S, T: FromPyObjectOwned<'py>>(
+        &self,
+        key: &str,
+        target: S,
+        set: impl FnOnce(S, T) -> S,
+    ) -> PyResult<S> {
         let value = self.0.call_method1("pop", (key, self.0.py().None()))?;
         Ok(if value.is_none() { target } else { set(target, value.extract().map_err(Into::into)?) })
     }
@@ -61,7 +66,8 @@ impl<'py> Settings<'py> {
     }
 
     pub fn control(&self) -> PyResult<Control> {
-        let control = self.apply("time_limit", Control::new(), |it, Seconds(limit)| it.with_time_limit(limit))?;
+        let control =
+            self.apply("time_limit", Control::new(), |it, Seconds(limit)| it.with_time_limit(limit))?;
         self.apply("memory_limit", control, Control::with_memory_limit)
     }
 

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use queenc::present::Drawing;
-use queenc::{Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Placement, Problem, Program};
+use queenc::{
+    Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Placement, Problem, Program,
+};
 
 use crate::answer::svg;
 use crate::job::Job;
@@ -73,10 +75,17 @@ fn load(source: Source, data: Vec<(Option<String>, Source)>) -> queenc::Result<(
             let near = wording::suggestion(&name, Program::builtins().map(|(name, _)| name));
             return Err(refusal(format!("`{name}` is not a built-in model or a file{near}")));
         }
-        _ if !data.is_empty() => return Err(refusal(format!("`{name}` is no .qc model, so it takes no data"))),
-        (_, Some("fzn")) => return Ok((Loaded::FlatZinc(FlatZinc::parse(&name, input.into_string()?)?).into(), notes)),
+        _ if !data.is_empty() => {
+            return Err(refusal(format!("`{name}` is no .qc model, so it takes no data")));
+        }
+        (_, Some("fzn")) => {
+            return Ok((Loaded::FlatZinc(FlatZinc::parse(&name, input.into_string()?)?).into(), notes));
+        }
         (_, Some("cnf")) => {
-            return Ok((Loaded::Dimacs(queenc::check::Dimacs::parse(&name, input.into_string()?)?).into(), notes));
+            return Ok((
+                Loaded::Dimacs(queenc::check::Dimacs::parse(&name, input.into_string()?)?).into(),
+                notes,
+            ));
         }
         _ => {
             let mut reader = queenc::Reader::new();
@@ -118,7 +127,9 @@ impl Subject {
     }
 
     fn with_squares(&self, pins: Vec<String>, blocked: Vec<String>) -> PyResult<Self> {
-        let add = |board: Problem| board.with_written_pins(&pins, Notation::Pair)?.with_written_blocked(&blocked, Notation::Pair);
+        let add = |board: Problem| {
+            board.with_written_pins(&pins, Notation::Pair)?.with_written_blocked(&blocked, Notation::Pair)
+        };
         let loaded = || match (self.get(), self.get().board_size()) {
             (queenc::Subject::Board(board), _) => add(board.clone()).map(Loaded::Board),
             (queenc::Subject::Instance(instance), Some(n)) => {
@@ -126,7 +137,9 @@ impl Subject {
                 let instance = instance.clone().with_pins(board.pins().to_vec())?;
                 instance.with_blocked(board.blocked().to_vec()).map(Loaded::Instance)
             }
-            _ => Err(refusal("this model is not drawn on one square board, so it takes no pins or blocked squares")),
+            _ => Err(refusal(
+                "this model is not drawn on one square board, so it takes no pins or blocked squares",
+            )),
         };
         loaded().map(Self::from).or_raise()
     }

@@ -24,7 +24,9 @@ fn reporting(control: Control, news: &News, subject: &Subject) -> Control {
     let (news, scale) = (news.clone(), subject.get().scale());
     control.with_listener(move |event| {
         match event {
-            Event::Progress { step, done, total, .. } => news.send("progress", (step.to_owned(), done, total)),
+            Event::Progress { step, done, total, .. } => {
+                news.send("progress", (step.to_owned(), done, total))
+            }
             Event::Note(note) => news.send("note", note.to_owned()),
             Event::Bound(bound) => news.send("bound", scale.value(bound).to_string()),
             _ => true,
@@ -48,7 +50,8 @@ where
 }
 
 fn create(path: &Path) -> queenc::Result<BufWriter<PendingFile>> {
-    let file = PendingFile::create(path).map_err(|cause| Error::from(cause).within(format!("cannot write {}", path.display())));
+    let file = PendingFile::create(path)
+        .map_err(|cause| Error::from(cause).within(format!("cannot write {}", path.display())));
     file.map(BufWriter::new)
 }
 
@@ -60,7 +63,10 @@ fn commit(mut file: BufWriter<PendingFile>) -> queenc::Result<()> {
 fn completed(count: &queenc::Count) -> queenc::Result<u128> {
     count.exact().ok_or_else(|| {
         let (found, reason) = (count.at_least(), count.reason().unwrap_or("it was stopped"));
-        Error::new(ErrorKind::Stopped, format!("{reason} after {}", crate::wording::counted(found, "solution")))
+        Error::new(
+            ErrorKind::Stopped,
+            format!("{reason} after {}", crate::wording::counted(found, "solution")),
+        )
     })
 }
 
@@ -81,7 +87,9 @@ impl<'py> IntoPyObject<'py> for Clauses {
         collector.call_method0("disable")?;
         let clauses = PyList::empty(py);
         let filled = self.0.split_inclusive(|&lit| lit == 0).try_for_each(|clause| {
-            let clause = clause[..clause.len() - 1].iter().map(|&lit| &lits[(i64::from(lit) + i64::from(variables)) as usize]);
+            let clause = clause[..clause.len() - 1]
+                .iter()
+                .map(|&lit| &lits[(i64::from(lit) + i64::from(variables)) as usize]);
             clauses.append(PyList::new(py, clause)?)?;
             if clauses.len() % (1 << 16) == 0 { py.check_signals() } else { Ok(()) }
         });
@@ -129,7 +137,8 @@ fn described(subject: &Subject, explanation: &Explanation) -> (String, Option<St
 fn solve(subject: Subject, settings: Settings<'_>, proof: Option<PathBuf>) -> PyResult<Job> {
     search(subject, settings, move |subject, options, news| {
         let (news, of) = (news.clone(), subject.clone());
-        let options = options.on_improvement(move |better| _ = news.send("solution", Solution(of.clone(), better.clone())));
+        let options = options
+            .on_improvement(move |better| _ = news.send("solution", Solution(of.clone(), better.clone())));
         let Some(path) = proof else {
             return Ok(Answer(subject.clone(), queenc::solve(subject.get(), &options)?));
         };
@@ -147,7 +156,8 @@ fn solve(subject: Subject, settings: Settings<'_>, proof: Option<PathBuf>) -> Py
 fn solutions(subject: Subject, settings: Settings<'_>) -> PyResult<Job> {
     search(subject, settings, |subject, options, news| {
         completed(&queenc::for_each_solution(subject.get(), &options, |answer| {
-            let send = |found: &queenc::Solution| news.send("solution", Solution(subject.clone(), found.clone()));
+            let send =
+                |found: &queenc::Solution| news.send("solution", Solution(subject.clone(), found.clone()));
             if answer.solution().is_none_or(send) { Continue(()) } else { Break(()) }
         })?)
     })
@@ -160,14 +170,23 @@ fn count(subject: Subject, settings: Settings<'_>) -> PyResult<Job> {
 
 #[pyfunction]
 fn explain(subject: Subject, settings: Settings<'_>) -> PyResult<Job> {
-    search(subject, settings, |subject, options, _| Ok(described(&subject, &queenc::explain(subject.get(), &options)?)))
+    search(subject, settings, |subject, options, _| {
+        Ok(described(&subject, &queenc::explain(subject.get(), &options)?))
+    })
 }
 
 /// Gives the size, and a warning if there is one.
 #[pyfunction]
-fn export(subject: Subject, settings: Settings<'_>, path: PathBuf, format: Option<Named<Format>>) -> PyResult<Job> {
+fn export(
+    subject: Subject,
+    settings: Settings<'_>,
+    path: PathBuf,
+    format: Option<Named<Format>>,
+) -> PyResult<Job> {
     let format = format.map(|format| format.0).or_else(|| Format::of_path(&path));
-    let unknown = || Error::new(ErrorKind::Input, format!("the name {} tells no format; give `format`", path.display()));
+    let unknown = || {
+        Error::new(ErrorKind::Input, format!("the name {} tells no format; give `format`", path.display()))
+    };
     let (export, control) = settings.export(format.ok_or_else(unknown).or_raise()?)?;
     Job::start(control, move |_| {
         let (export, mut file) = (export.compress(Format::is_compressed(&path)), create(&path)?);
@@ -192,7 +211,10 @@ fn clauses(subject: Subject, settings: Settings<'_>) -> PyResult<Job> {
             lits.extend(clause.iter().chain(&[0]));
             Ok(())
         })?;
-        control.require_memory(BYTES_PER_LITERAL * (lits.len() as u64 + 2 * size.variables), "a list of the clauses")?;
+        control.require_memory(
+            BYTES_PER_LITERAL * (lits.len() as u64 + 2 * size.variables),
+            "a list of the clauses",
+        )?;
         Ok(Clauses(lits, size.variables as usize))
     })
 }
@@ -231,7 +253,8 @@ fn compare(
     it = settings.apply("memory_limit", it, Experiment::memory_limit)?;
     let (experiment, control) = (settings.finish(it)?, Control::new());
     Job::start(control.clone(), move |_| {
-        let experiment = problems.iter().fold(experiment, |it, (name, subject)| it.problem(name, subject.get()));
+        let experiment =
+            problems.iter().fold(experiment, |it, (name, subject)| it.problem(name, subject.get()));
         let mut results = Results::new();
         match experiment.run(&mut results, &control) {
             Err(error) if error.kind() != ErrorKind::Stopped => return Err(error),

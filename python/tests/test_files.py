@@ -17,7 +17,7 @@ import queenc
 
 COMMAND = Path(sysconfig.get_path("scripts"), "queenc")
 COST = [[4, 1, 3], [2, 0, 5], [3, 2, 2]]
-ASSIGNMENT = """param cost[1..3, 1..3]  var job[1..3]: 1..3
+ASSIGNMENT = """param cost: table  var job[1..3]: 1..3
 constraint once: all_different(job)  minimize sum(i in 1..3) cost[i, job[i]]"""
 
 
@@ -89,12 +89,17 @@ def test_a_generated_board_has_one_solution_which_verifies():
 def test_notebooks_get_pictures_and_names_stay_text():
     board = queenc.Problem(6, pins=["a1"])
     assert ElementTree.fromstring(board._repr_svg_()).tag.endswith("svg")
-    assert "<svg" in queenc.explain(board)._repr_html_() and "<svg" in queenc.solve(queenc.Problem(6))._repr_html_()
+    assert (
+        "<svg" in queenc.explain(board)._repr_html_()
+        and "<svg" in queenc.solve(queenc.Problem(6))._repr_html_()
+    )
     model = queenc.Model("<b>")
     model.add(model.boolean("<b>"), "<b>")
     pages = [queenc.solve(model)._repr_html_(), queenc.compare(model, repeats=1)._repr_html_()]
     model.add(False, "<b>")
-    assert all("&lt;b&gt;" in page and "<b>" not in page for page in [*pages, queenc.explain(model)._repr_html_()])
+    assert all(
+        "&lt;b&gt;" in page and "<b>" not in page for page in [*pages, queenc.explain(model)._repr_html_()]
+    )
 
 
 def test_an_encoding_of_ones_own_is_compared():
@@ -109,4 +114,9 @@ def test_an_encoding_of_ones_own_is_compared():
 def test_the_command_can_start_itself_again():
     arguments = ["compare", "6", "--amo", "ladder", "--solver", "cadical", "--repeats", "1", "--json"]
     assert [row["status"] for row in json.loads(run(*arguments))] == ["solved"]
-    assert subprocess.run([sys.executable, "-m", "queenc", "solve", "3"], capture_output=True).returncode == 1
+    assert (
+        subprocess.run(
+            [sys.executable, "-m", "queenc", "solve", "3"], check=False, capture_output=True
+        ).returncode
+        == 1
+    )

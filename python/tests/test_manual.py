@@ -16,7 +16,7 @@ def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     examples = re.findall(r"^```python\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
     assert examples
-    exec(compile("\n".join(examples), page, "exec"), {})
+    exec(compile("\n".join(examples), page, "exec"), {})  # noqa: S102
 
 
 def test_the_package_shows_a_true_example_and_documents_every_name():

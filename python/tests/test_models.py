@@ -66,11 +66,16 @@ GLOBALS = {
     "lex_less": (lambda a, b, c: queenc.lex_less([a, b], [c, 1]), lambda a, b, c: (a, b) < (c, 1)),
     "lex_lesseq": (lambda a, b, c: queenc.lex_lesseq([a, b], [c, 1]), lambda a, b, c: (a, b) <= (c, 1)),
     "regular": (
-        lambda *v: queenc.regular(v, [("even", 1, "odd"), ("odd", 1, "even"), ("odd", 0, "odd")], "even", ["odd"]),
+        lambda *v: queenc.regular(
+            v, [("even", 1, "odd"), ("odd", 1, "even"), ("odd", 0, "odd")], "even", ["odd"]
+        ),
         lambda *v: v in [(1, 0, 0), (1, 1, 1)],
     ),
     "table": (lambda *v: queenc.table(v, np.eye(3, dtype=int)), lambda *v: sum(v) == 1),
-    "extremes": (lambda a, b, c: queenc.maximum(a, b) == queenc.minimum([c, 2]), lambda a, b, c: max(a, b) == min(c, 2)),
+    "extremes": (
+        lambda a, b, c: queenc.maximum(a, b) == queenc.minimum([c, 2]),
+        lambda a, b, c: max(a, b) == min(c, 2),
+    ),
     "element": (
         lambda a, b, c: queenc.array([[3, 1], [0, 2]])[a, b] == c,
         lambda a, b, c: max(a, b) < 2 and [[3, 1], [0, 2]][a][b] == c,

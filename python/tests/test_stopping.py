@@ -43,7 +43,7 @@ def test_an_exception_in_a_callback_comes_out(armies):
     with pytest.raises(ZeroDivisionError):
         queenc.solve(armies, on_solution=lambda _: 1 // 0)
     with pytest.raises(ZeroDivisionError):
-        queenc.clauses(armies, amo=lambda lits, fresh: 1 // 0)
+        queenc.clauses(queenc.Problem(8), amo=lambda lits, fresh: 1 // 0)
 
 
 def test_what_is_cut_short_never_passes_for_whole():

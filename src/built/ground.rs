@@ -1,16 +1,15 @@
 //! Leads a model's expressions through the expression builder.
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::tree::{Fold, Op, Tree};
-use super::{Model, Owner};
+use super::{Model, Owner, instances};
 use crate::control::Control;
 use crate::error::Result;
-use crate::model::{self, Builder, Condition, Label, Objective, Operand, Partial, Subscript, Sum};
+use crate::model::{self, Builder, Condition, Label, Operand, Partial, Subscript, Sum};
 
 /// A condition with more parts than this is named before it joins another. That bounds how deep the builder
 /// recurses, and what a shared part costs each time it is used.
@@ -30,36 +29,38 @@ struct Grounder<'m> {
 impl Model {
     /// The declared variables keep their numbers, and those of expressions come after them.
     pub(crate) fn ground(&self, control: &Control) -> Result<Cow<'_, model::Model>> {
-        if self.required.is_empty() && self.sparse.is_empty() && self.goal.is_none() {
+        if self.required.is_empty()
+            && self.sparse.is_empty()
+            && self.preferred.is_empty()
+            && self.goals.is_empty()
+        {
             return Ok(Cow::Borrowed(&self.plain));
         }
         let mut builder = Builder::new(Default::default(), control);
         builder.model = self.plain.clone();
         self.sparse.iter().try_for_each(|(int, values)| builder.narrow(*int, values))?;
         let (mut grounder, mut fold) = (Grounder { builder, owner: &self.owner }, Fold::new());
-        for ((name, tree), index) in self.required.iter().zip(instances(&self.required)) {
+        for ((name, tree), index) in
+            self.required.iter().zip(instances(self.required.iter().map(|(name, _)| name)))
+        {
             grounder
                 .require(Label::indexed(name, index.as_slice()), tree, &mut fold)
                 .map_err(|error| error.within(format!("the constraint `{name}`")))?;
         }
-        if let Some((maximize, tree)) = &self.goal {
-            grounder.optimize(*maximize, tree, &mut fold).map_err(|error| error.within("the objective"))?;
+        if self.has_objective() {
+            grounder.optimize(self, &mut fold).map_err(|error| error.within("the objective"))?;
         }
         Ok(Cow::Owned(grounder.builder.finish()?))
     }
-}
 
-/// The position of each constraint among those of its name, unless it is the only one.
-fn instances(constraints: &[(Arc<str>, Tree)]) -> Vec<Option<i64>> {
-    let mut counts = FxHashMap::<&str, i64>::default();
-    let positions =
-        constraints.iter().map(|(name, _)| *counts.entry(name).and_modify(|last| *last += 1).or_insert(0));
-    let positions = positions.collect_vec();
-    constraints
-        .iter()
-        .zip(positions)
-        .map(|((name, _), position)| (counts[&**name] > 0).then_some(position))
-        .collect()
+    /// Bounds on an expression.
+    pub(super) fn range(&self, tree: &Tree) -> Result<(i64, i64)> {
+        let builder = Builder::new(self.plain.variables.clone(), &Control::new());
+        let mut grounder = Grounder { builder, owner: &self.owner };
+        let value = grounder.value(tree, &mut Fold::new())?;
+        let sum = grounder.number(value)?.value.merged()?;
+        grounder.builder.bounds(&sum)
+    }
 }
 
 impl Grounder<'_> {
@@ -89,12 +90,20 @@ impl Grounder<'_> {
         Ok(())
     }
 
-    fn optimize<'t>(&mut self, maximize: bool, tree: &'t Tree, fold: &mut Fold<'t, Value>) -> Result<()> {
-        let value = self.value(tree, fold)?;
-        let Partial { value, defined } = self.number(value)?;
-        self.builder.require(Label::named("objective"), defined)?;
-        let Sum { terms, constant } = value.merged()?;
-        self.builder.model.set_objective(Objective { maximize, terms, constant })
+    fn optimize<'t>(&mut self, model: &'t Model, fold: &mut Fold<'t, Value>) -> Result<()> {
+        let mut cost = Sum::default();
+        for ((_, tree), weight) in &model.preferred {
+            let holds = self.value(tree, fold)?.truth();
+            cost = cost.plus(*weight, &self.builder.indicator(!holds)?)?;
+        }
+        let mut sums = Vec::from_iter((!model.preferred.is_empty()).then_some(cost));
+        for goal in &model.goals {
+            let value = self.value(&goal.tree, fold)?;
+            let Partial { value, defined } = self.number(value)?;
+            self.builder.require(Label::named("objective"), defined)?;
+            sums.push(value);
+        }
+        self.builder.model.set_objective(model.scale()?.objective(&sums)?)
     }
 
     fn value<'t>(&mut self, tree: &'t Tree, fold: &mut Fold<'t, Value>) -> Result<Value> {

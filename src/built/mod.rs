@@ -19,4 +19,5 @@ pub use expr::Expr;
 pub(crate) use handle::Owner;
 pub use handle::{Int, Lit, Operand};
 pub use model::Model;
+pub(crate) use model::instances;
 pub use shape::Shape;

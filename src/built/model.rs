@@ -3,15 +3,19 @@
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
 use super::tree::{Fold, Op, Tree};
 use super::{Condition, Expr, Int, Lit, Operand, Owner, Shape};
 use crate::error::{Error, Result, counted};
 use crate::model::{self, Domain, Global, Indices, IntSet, Role};
+use crate::syntax::Scale;
 
 /// With the expression and the object that Python makes of it.
 const BYTES_PER_HANDLE: u64 = 160;
 
-/// Variables, named constraints on them and, optionally, an objective.
+/// Variables, named constraints on them and, optionally, objectives.
 ///
 /// ```
 /// use queenc::{Condition, Expr, Model, Options};
@@ -38,9 +42,20 @@ pub struct Model {
     pub(crate) owner: Owner,
     /// The integers whose values have gaps.
     pub(crate) sparse: Vec<(model::Int, IntSet)>,
-    pub(crate) required: Vec<(Arc<str>, Tree)>,
-    /// Whether to maximise, and what.
-    pub(crate) goal: Option<(bool, Tree)>,
+    pub(crate) required: Vec<Named>,
+    /// The soft constraints, and what it costs to break each.
+    pub(crate) preferred: Vec<(Named, i64)>,
+    /// The objectives in order, which come after that cost.
+    pub(crate) goals: Vec<Goal>,
+}
+
+type Named = (Arc<str>, Tree);
+
+#[derive(Debug, Clone)]
+pub(crate) struct Goal {
+    pub maximize: bool,
+    pub tree: Tree,
+    range: (i64, i64),
 }
 
 impl Model {
@@ -68,6 +83,11 @@ impl Model {
     /// A new Boolean variable that is no part of a solution, so that it never inflates a count.
     pub fn helper(&mut self) -> Result<Lit> {
         Ok(Lit(self.plain.variables.fresh()?, self.owner.stamp()))
+    }
+
+    /// Likewise an integer.
+    pub fn helper_integer(&mut self, range: RangeInclusive<i64>) -> Result<Int> {
+        Ok(Int(self.plain.variables.fresh_integer(*range.start(), *range.end())?, self.owner.stamp()))
     }
 
     /// A new integer variable.
@@ -134,9 +154,21 @@ impl Model {
         Ok(())
     }
 
+    /// A soft constraint: breaking it costs `weight`. The sum of such costs is the first objective, and
+    /// [`Solution::broken`](crate::Solution::broken) lists them.
+    pub fn prefer(&mut self, name: &str, condition: impl Into<Condition>, weight: i64) -> Result<()> {
+        if weight < 0 {
+            return Err(Error::input(format!("the constraint `{name}` has the negative weight {weight}")));
+        }
+        let constraint = self.constraint(name, condition.into())?;
+        self.preferred.push((constraint, weight));
+        Ok(())
+    }
+
     /// Takes back every constraint that has this name.
     pub fn remove(&mut self, name: &str) -> Result<()> {
-        match self.required.extract_if(.., |(own, _)| **own == *name).count() {
+        let hard = self.required.extract_if(.., |(own, _)| **own == *name).count();
+        match hard + self.preferred.extract_if(.., |((own, _), _)| **own == *name).count() {
             0 => Err(Error::input(format!("the model has no constraint `{name}`"))),
             _ => Ok(()),
         }
@@ -144,12 +176,23 @@ impl Model {
 
     /// Asks for the least value of `expr`, replacing any other objective. It has a value in every solution.
     pub fn minimize_expr(&mut self, expr: impl Into<Expr>) -> Result<()> {
-        self.optimize(false, expr.into())
+        self.optimize(0, false, expr.into())
     }
 
     /// Asks for the greatest value of `expr`, replacing any other objective. It has a value in every solution.
     pub fn maximize_expr(&mut self, expr: impl Into<Expr>) -> Result<()> {
-        self.optimize(true, expr.into())
+        self.optimize(0, true, expr.into())
+    }
+
+    /// Asks for the least value of `expr` among the solutions that are best by the objectives so far.
+    /// [`Solution::objectives`](crate::Solution::objectives) gives the value of each.
+    pub fn then_minimize(&mut self, expr: impl Into<Expr>) -> Result<()> {
+        self.optimize(self.goals.len(), false, expr.into())
+    }
+
+    /// Likewise the greatest.
+    pub fn then_maximize(&mut self, expr: impl Into<Expr>) -> Result<()> {
+        self.optimize(self.goals.len(), true, expr.into())
     }
 
     /// Where the search starts, in place of any earlier hint. The values may be partial, or break constraints.
@@ -166,12 +209,21 @@ impl Model {
     }
 
     pub(crate) fn has_objective(&self) -> bool {
-        self.goal.is_some() || self.plain.objective().is_some()
+        !self.goals.is_empty() || !self.preferred.is_empty() || self.plain.objective().is_some()
     }
 
-    fn optimize(&mut self, maximize: bool, Expr(tree): Expr) -> Result<()> {
-        self.vet(&tree).map_err(|error| error.within("the objective"))?;
-        self.goal = Some((maximize, tree));
+    /// An error says that its objectives cannot be ranked by one integer.
+    pub(crate) fn scale(&self) -> Result<Scale> {
+        let costs = self.preferred.iter().map(|&(_, weight)| weight).reduce(i64::saturating_add);
+        let goals = self.goals.iter().map(|goal| (goal.maximize, 0, goal.range));
+        Scale::fitting(&costs.map(|most| (false, 0, (0, most))).into_iter().chain(goals).collect_vec())
+    }
+
+    fn optimize(&mut self, rank: usize, maximize: bool, Expr(tree): Expr) -> Result<()> {
+        let range = self.vet(&tree).and_then(|()| self.range(&tree));
+        let range = range.map_err(|error| error.within("the objective"))?;
+        self.goals.truncate(rank);
+        self.goals.push(Goal { maximize, tree, range });
         Ok(())
     }
 
@@ -188,7 +240,7 @@ impl Model {
         self.plain.variables.declare(name, Role::Shown, domain, Indices::Grid(ranges))
     }
 
-    fn constraint(&self, name: &str, Condition(tree): Condition) -> Result<(Arc<str>, Tree)> {
+    fn constraint(&self, name: &str, Condition(tree): Condition) -> Result<Named> {
         if name.is_empty() {
             return Err(Error::input("a constraint needs a name"));
         }
@@ -221,21 +273,10 @@ impl Model {
     }
 }
 
-#[doc(hidden)]
-impl Model {
-    pub fn clause(&mut self, name: &str, lits: &[Lit]) -> Result<()> {
-        self.require(name, Condition::any(lits))
-    }
-
-    pub fn at_most(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
-        self.require(name, lits.iter().sum::<Expr>().at_most(i64::from(k)))
-    }
-
-    pub fn at_least(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
-        self.require(name, lits.iter().sum::<Expr>().at_least(i64::from(k)))
-    }
-
-    pub fn minimize(&mut self, terms: impl IntoIterator<Item = (i64, Lit)>) -> Result<()> {
-        self.minimize_expr(terms.into_iter().map(|(factor, lit)| factor * lit).sum::<Expr>())
-    }
+/// The position of each name among those that equal it, unless it is the only one.
+pub(crate) fn instances<'n>(names: impl Iterator<Item = &'n Arc<str>> + Clone) -> Vec<Option<i64>> {
+    let mut last = FxHashMap::<&str, i64>::default();
+    let positions =
+        names.clone().map(|name| *last.entry(name).and_modify(|at| *at += 1).or_insert(0)).collect_vec();
+    names.zip(positions).map(|(name, position)| (last[&**name] > 0).then_some(position)).collect()
 }

@@ -222,6 +222,24 @@ fn objectives_have_the_optimum_of_brute_force() {
 }
 
 #[test]
+fn soft_constraints_and_objectives_rank_as_in_brute_force() {
+    for seed in 0..60 {
+        let (mut draft, mut model) = Draft::new(seed);
+        let ((one, ones), (other, others)) = (draft.comparison(1), draft.comparison(0));
+        let ((first, firsts), (second, seconds)) = (draft.number(1), draft.number(1));
+        model.prefer("wish", one, 2).and(model.prefer("wish", other, 3)).unwrap();
+        model.maximize_expr(first).and(model.then_minimize(second)).unwrap();
+        model.prefer("whim", draft.lit, 9).and(model.remove("whim")).unwrap();
+        model.hint([(!draft.lit, 1)]).unwrap();
+        let cost = |at: usize| 2 * i64::from(!ones[at]) + 3 * i64::from(!others[at]);
+        let best = draft.each(|at| Some((cost(at), -firsts[at]?, seconds[at]?))).into_iter().flatten().min();
+        let answer = solve(&model, &Options::new()).unwrap();
+        let expected = best.map(|(cost, first, second)| [cost, -first, second].map(Into::into).to_vec());
+        assert_eq!(answer.solution().map(|found| found.objectives()), expected, "seed {seed}");
+    }
+}
+
+#[test]
 fn a_variable_belongs_to_its_model_and_to_later_clones() {
     let (mut model, mut twin) = (Model::new(), Model::new());
     let (shared, foreign) = (model.boolean("x").unwrap(), twin.boolean("x").unwrap());

@@ -1,10 +1,13 @@
 //! Checks values against a model that a library user built, by evaluating its expressions as they were written.
 
+use super::solution::Terms;
+use super::source::Broken;
 use super::{Solution, check_model};
 use crate::built::tree::{Fold, Op, Tree};
-use crate::built::{Model, Operand, Owner};
+use crate::built::{Model, Operand, Owner, instances};
 use crate::error::{Error, Result};
 use crate::model::{Assignment, Comparison, Global, Rounding};
+use crate::syntax::{Decimal, Field};
 
 /// The values of a model's variables, for those who hold its handles.
 #[derive(Debug, Clone)]
@@ -34,10 +37,27 @@ pub(crate) fn check_built(model: &Model, mut assignment: Assignment) -> Result<S
             return Err(Error::solver(format!("the constraint `{name}` is broken")));
         }
     }
-    if let Some((_, tree)) = &model.goal {
-        let value = values.evaluate(tree, &mut fold)?.and_then(|value| value.try_into().ok());
-        solution.objective = Some(value.ok_or_else(|| Error::solver("the objective has no value"))?);
+    if model.preferred.is_empty() && model.goals.is_empty() {
+        return Ok(Solution { assignment: Some(values), ..solution });
     }
+    let (mut broken, mut cost) = (Vec::new(), 0i64);
+    let indices = instances(model.preferred.iter().map(|((name, _), _)| name));
+    for (((name, tree), weight), index) in model.preferred.iter().zip(indices) {
+        if values.evaluate(tree, &mut fold)? != Some(1) {
+            let index = Vec::from_iter(index.map(|index| Field::Number(index.into())));
+            broken.push(Broken { name: name.to_string(), index, cost: (*weight).into() });
+            cost = cost.saturating_add(*weight);
+        }
+    }
+    let broken = (!model.preferred.is_empty()).then_some(broken);
+    let mut objectives = Vec::from_iter(broken.as_ref().map(|_| Decimal::from(cost)));
+    for goal in &model.goals {
+        let value = values.evaluate(&goal.tree, &mut fold)?.and_then(|value| i64::try_from(value).ok());
+        objectives.push(value.ok_or_else(|| Error::solver("the objective has no value"))?.into());
+    }
+    let scale = model.scale()?;
+    solution.objective = scale.combined(&objectives)?;
+    solution.terms = Some(Box::new(Terms { objectives, scale, broken, units: Vec::new() }));
     Ok(Solution { assignment: Some(values), ..solution })
 }
 

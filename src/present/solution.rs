@@ -42,6 +42,11 @@ impl fmt::Display for Solution {
 impl Subject<'_> {
     /// What the integer that is optimised, and a bound on it, stand for.
     pub fn scale(self) -> Scale {
-        if let Self::Instance(instance) = self { instance.scale().clone() } else { Scale::default() }
+        match self {
+            Self::Instance(instance) => instance.scale().clone(),
+            // One that has no scale is refused when it is ground.
+            Self::Model(model) => model.scale().unwrap_or_default(),
+            _ => Scale::default(),
+        }
     }
 }
