@@ -84,10 +84,12 @@ impl Destination {
         self.commit().map(|()| aside)
     }
 
-    /// Writes TikZ to a `.tex` file, and otherwise SVG.
+    pub fn picture_format(&self) -> PictureFormat {
+        if self.name.to_lowercase().ends_with(".tex") { PictureFormat::Tikz } else { PictureFormat::Svg }
+    }
+
     pub fn draw(&mut self, drawing: &Drawing) -> Result<()> {
-        let is_tex = self.name.to_lowercase().ends_with(".tex");
-        drawing.write(if is_tex { PictureFormat::Tikz } else { PictureFormat::Svg }, self)
+        drawing.write(self.picture_format(), self)
     }
 
     /// Writes a line of JSON. It is streamed, since it is never abridged.

@@ -93,7 +93,7 @@ impl ProblemArgs {
         }
         let word = problem.to_string_lossy();
         let has_extension = |wanted| problem.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
-        if has_extension("fzn") {
+        if has_extension("fzn") || word.to_ascii_lowercase().ends_with(".fzn.json") {
             self.refuse_changes("FlatZinc")?;
             return read_flatzinc(problem).map(Loaded::FlatZinc);
         }
@@ -277,7 +277,7 @@ pub(super) fn read_flatzinc(file: &Path) -> Result<FlatZinc> {
     let input = Input::file(file);
     let model = FlatZinc::parse(&input.name(), input.into_string()?)?;
     if let Some(assumption) = model.assumption() {
-        note(format!("note: {assumption}, so a search can find solutions but prove nothing"));
+        note(format!("note: {assumption}"));
     }
     Ok(model)
 }

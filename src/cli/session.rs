@@ -54,11 +54,8 @@ pub(super) fn start(time_limit: Option<Duration>) -> Control {
     let started = Instant::now();
     if VERBOSE.load(Ordering::Relaxed) {
         control = control.with_listener(move |event| {
-            let seconds = started.elapsed().as_secs_f64();
-            match event {
-                Event::Note(text) => note(format!("[{seconds:7.3} s] {text}")),
-                Event::Bound(bound) => note(format!("[{seconds:7.3} s] no objective is better than {bound}")),
-                _ => {}
+            if let Event::Note(text) = event {
+                note(format!("[{:7.3} s] {text}", started.elapsed().as_secs_f64()));
             }
         });
     }

@@ -3,7 +3,11 @@
 use std::io::Write;
 use std::path::Path;
 
+use itertools::Itertools;
 use queenc::check::Dimacs;
+use queenc::format::PictureFormat;
+use queenc::lang::Scale;
+use queenc::present::Table;
 use queenc::{
     Answer, BoardFormat, Drawing, Error, Evidence, Loaded, Notation, Outcome, Report, Result, Solution,
     Subject,
@@ -24,7 +28,8 @@ pub(super) const SOLUTION_END: &str = "----------";
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Form {
     Json,
-    Svg,
+    Picture,
+    Table,
     Board(BoardFormat),
 }
 
@@ -54,7 +59,7 @@ impl Saved {
                 Some("txt") | None => Form::Board(BoardFormat::Txt),
                 Some("csv") => Form::Board(BoardFormat::Csv),
                 Some("fen") => Form::Board(BoardFormat::Fen),
-                Some("svg" | "tex") => Form::Svg,
+                Some("svg" | "tex") => Form::Picture,
                 Some(other) => {
                     return Err(bad_input(format!(
                         "cannot save an answer as .{other}; use .txt, .json, .csv, .fen, .svg or .tex"
@@ -72,11 +77,17 @@ impl Presenter {
             Loaded::Board(problem) if !problem.is_empty_board() => problem.notation(),
             _ => notation,
         };
-        let file = Saved::open(args, inputs)?;
-        match file.as_ref().map(|file| file.form) {
-            Some(Form::Svg) if !loaded.subject().has_drawing() => return Err(no_drawing()),
-            Some(Form::Svg) => Drawing::require_fit(&loaded)?,
-            Some(Form::Board(_)) if !loaded.subject().has_placement() => return Err(not_one_board()),
+        let (mut file, subject) = (Saved::open(args, inputs)?, loaded.subject());
+        if let Some(Saved { form: form @ Form::Board(BoardFormat::Csv), .. }) = &mut file
+            && (Table::is_stated(subject) || !subject.has_placement())
+        {
+            *form = Form::Table;
+        }
+        match file.as_ref().map(|file| (file.form, file.out.picture_format())) {
+            Some((Form::Picture, PictureFormat::Svg)) if Drawing::is_chart(subject) => {}
+            Some((Form::Picture, _)) if !subject.has_drawing() => return Err(no_drawing()),
+            Some((Form::Picture, _)) => Drawing::require_fit(&loaded)?,
+            Some((Form::Board(_), _)) if !subject.has_placement() => return Err(not_one_board()),
             _ => {}
         }
         Ok(Self { loaded, notation, json: args.json, file })
@@ -132,16 +143,25 @@ impl Presenter {
     }
 
     pub fn print_solution(&self, solution: &Solution, out: &mut dyn Write) -> Result<()> {
-        match self.draw(solution)? {
-            _ if matches!(self.loaded, Loaded::FlatZinc(_)) => {
-                Ok(writeln!(out, "{}{SOLUTION_END}", solution.to_dzn())?)
-            }
-            _ if matches!(self.loaded, Loaded::Dimacs(_)) => {
-                Ok(writeln!(out, "{}", Dimacs::line_of_values(solution))?)
-            }
-            drawing if drawing.is_empty() => Ok(write!(out, "{solution}")?),
-            drawing => print_drawing(&drawing, out),
+        match &self.loaded {
+            Loaded::FlatZinc(_) => return Ok(writeln!(out, "{}{SOLUTION_END}", solution.to_dzn())?),
+            Loaded::Dimacs(_) => return Ok(writeln!(out, "{}", Dimacs::line_of_values(solution))?),
+            _ => {}
         }
+        let board = if Drawing::is_chart(self.subject()) { Drawing::default() } else { self.draw(solution)? };
+        print_drawing(&board, out)?;
+        let table = Table::is_stated(self.subject()).then(|| Table::of(self.subject(), solution));
+        match &table {
+            Some(Ok(table)) => write!(out, "{table}")?,
+            _ if board.is_empty() => write!(out, "{solution}")?,
+            _ => {}
+        }
+        if let Some(broken) = Table::of_broken(solution) {
+            // As comments, they leave values that `verify` reads back.
+            let mark = if table.is_some() { "" } else { "# " };
+            writeln!(out, "\n{}", broken.to_string().lines().map(|line| format!("{mark}{line}")).join("\n"))?;
+        }
+        table.transpose().map(drop)
     }
 
     pub fn draw(&self, solution: &Solution) -> Result<Drawing> {
@@ -152,22 +172,23 @@ impl Presenter {
         match (form, answer.solution()) {
             (Form::Json, _) => out.write_json(&self.report(answer))?,
             (_, None) => {
-                note("note: there is no board to save, so the file was not written");
+                note("note: there is no solution to save, so the file was not written");
                 return Ok(());
             }
             (Form::Board(format), Some(solution)) => {
                 solution.placement().ok_or_else(not_one_board)?.write(format, &mut out)?
             }
-            (Form::Svg, Some(solution)) => out.draw(&self.draw(solution)?)?,
+            (Form::Table, Some(solution)) => Table::of(self.subject(), solution)?.write_csv(&mut out)?,
+            (Form::Picture, Some(solution)) => out.draw(&self.draw(solution)?)?,
         }
         out.commit()
     }
 
     fn status_line(&self, answer: &Answer) -> String {
-        let (solver, reason) = (answer.solver(), answer.reason());
+        let (solver, reason, scale) = (answer.solver(), answer.reason(), self.subject().scale());
         let worth = |solution: &Solution| match (&self.loaded, solution.objective()) {
             (Loaded::Board(_), Some(queens)) => counted(queens, "queen"),
-            (_, objective) => format!("objective {}", objective.unwrap_or_default()),
+            _ => objectives(solution),
         };
         let basis = match answer.evidence() {
             Evidence::Checked => format!("by {solver}, checked"),
@@ -176,6 +197,9 @@ impl Presenter {
             _ => format!("according to {solver}"),
         };
         match (answer.outcome(), reason) {
+            (Outcome::Solved(best), _) if answer.bound().is_some() => {
+                format!("solved: {}{}, {basis}", worth(best), distance(&scale, best, answer.bound()))
+            }
             (Outcome::Solved(_), _) => {
                 let size = self.subject().board_size().filter(|_| !self.is_printable());
                 let size = size.map(|n| format!(": a board of {n},")).unwrap_or_default();
@@ -194,7 +218,12 @@ impl Presenter {
                 "exhausted: this shard holds none of the solutions; `merge` tells about the whole".to_owned()
             }
             _ => {
-                let bound = answer.bound().map(|bound| format!("; none is better than {bound}"));
+                let bound = answer.bound().map(|bound| {
+                    let gap =
+                        answer.solution().and_then(Solution::objective).map(|found| scale.gap(found, bound));
+                    let gap = gap.map(|gap| format!(", a gap of {}", percent(gap))).unwrap_or_default();
+                    format!("; none is better than {}{gap}", scale.value(bound))
+                });
                 let best =
                     answer.solution().map(|best| format!("; the best so far has {}, checked", worth(best)));
                 format!(
@@ -208,13 +237,30 @@ impl Presenter {
     }
 }
 
+pub(super) fn objectives(solution: &Solution) -> String {
+    let objectives = solution.objectives();
+    format!("objective{} {}", if objectives.len() > 1 { "s" } else { "" }, objectives.iter().format(", "))
+}
+
+/// The bound and the gap, as they follow the objective of `best`.
+pub(super) fn distance(scale: &Scale, best: &Solution, bound: Option<i64>) -> String {
+    let words =
+        |(found, bound)| format!(", bound {}, gap {}", scale.value(bound), percent(scale.gap(found, bound)));
+    best.objective().zip(bound).map(words).unwrap_or_default()
+}
+
+/// Rounded up, so that a gap never seems closed.
+fn percent(share: f64) -> String {
+    format!("{:.2}%", (share * 1e4 - 1e-9).ceil().max(0.0) / 1e2)
+}
+
 pub(super) fn print_drawing(drawing: &Drawing, out: &mut dyn Write) -> Result<()> {
     let colour = anstream::AutoStream::choice(&std::io::stdout()) != anstream::ColorChoice::Never;
     Ok(out.write_all(drawing.to_text(colour).as_bytes())?)
 }
 
 fn no_drawing() -> Error {
-    bad_input("this model does not say how it is drawn; save its answer as .json")
+    bad_input("this model does not say how it is drawn in that format; save its answer as .csv or .json")
 }
 
 /// The file of a command whose `-o` only draws.
@@ -232,6 +278,6 @@ pub(super) fn svg_file(path: &Path, inputs: &[&Path]) -> Result<Destination> {
 
 fn not_one_board() -> Error {
     bad_input(
-        "this model's answer is not one army of queens on one board, so that format cannot hold it; use .json or .svg",
+        "this model's answer is not one army of queens on one board, so that format cannot hold it; use .csv, .json or .svg",
     )
 }

@@ -1,5 +1,6 @@
 //! File formats, read or written.
 
+pub(crate) mod chart;
 pub(crate) mod columns;
 pub(crate) mod draw;
 pub(crate) mod export;

@@ -2,10 +2,13 @@
 
 use super::columns;
 use crate::board::{Placement, Problem};
+use crate::compile::Subject;
 use crate::error::{Note, Result};
+use crate::model::{Array, Indices};
 use crate::read::SavedAnswer;
 use crate::read::problem::{self, Contents, Context, Purpose, Reading, Role, XMeans};
 use crate::read::{Input, Source, answer};
+use crate::syntax::Datum;
 
 /// A file this large is streamed, if it is a plain list of columns.
 const STREAMED_BYTES: u64 = 1 << 20;
@@ -100,6 +103,51 @@ impl Reader {
     /// An answer to a model, as `queenc solve` prints it: JSON, values or a drawing.
     pub fn answer(&mut self, input: Input) -> Result<SavedAnswer> {
         Source::read(input, &mut self.notes, answer::read)
+    }
+
+    /// The values in an earlier answer that `subject` still has a place for, as [`Options::hint`](crate::Options::hint) takes them.
+    pub fn hint<'s>(
+        &mut self,
+        subject: impl Into<Subject<'s>>,
+        input: Input,
+    ) -> Result<Vec<(String, Vec<i64>, i64)>> {
+        let name = input.name();
+        let hint: Vec<_> = match subject.into() {
+            Subject::Board(problem) => {
+                let (placement, _) = self.board(input, Some(problem.n()))?;
+                placement
+                    .queens()
+                    .map(|queen| ("q".into(), vec![queen.row.into(), queen.col.into()], 1))
+                    .collect()
+            }
+            Subject::Instance(instance) => {
+                let elements = |Array { name, indices, values, .. }| {
+                    (0..)
+                        .zip(values)
+                        .map(move |(at, value)| (String::clone(&name), Indices::tuple(&indices, at), value))
+                };
+                instance.known(&self.answer(input)?.values).into_iter().flat_map(elements).collect()
+            }
+            _ => {
+                let number = |datum: &Datum| datum.number()?.to_integer();
+                let values = self.answer(input)?.values;
+                let elements = values
+                    .iter()
+                    .flat_map(|array| array.elements.iter().map(move |element| (&array.name, element)));
+                elements
+                    .filter_map(|(name, (index, value))| {
+                        Some((name.clone(), index.iter().map(number).collect::<Option<_>>()?, number(value)?))
+                    })
+                    .collect()
+            }
+        };
+        if hint.is_empty() {
+            self.notes.push(Note::new(
+                format!("{name}: it has no values for this problem, so it is no hint"),
+                None,
+            ));
+        }
+        Ok(hint)
     }
 
     /// The notes since the last call. Each note names its file.

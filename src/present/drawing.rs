@@ -12,10 +12,12 @@ use crate::board::{Cell, Line, Mark, Notation, Picture, Placement, Problem, Squa
 use crate::check::Solution;
 use crate::compile::Subject;
 use crate::error::{Error, Result};
+use crate::format::chart;
 use crate::format::draw::{self, BoardFormat, PictureFormat, ProblemFormat};
+use crate::lang::chart::Chart;
 use crate::solve::{Argument, Conflict, Explanation, Options, Part, Repair, solve};
 
-/// One board, or one for each layer of a model's answer. It is empty if there is no board to show.
+/// One board, one for each layer of a model's answer, or its chart. It is empty if there is nothing to show.
 ///
 /// ```
 /// use queenc::{Drawing, Options, Problem};
@@ -30,6 +32,7 @@ use crate::solve::{Argument, Conflict, Explanation, Options, Part, Repair, solve
 #[derive(Debug, Clone, Default)]
 pub struct Drawing {
     pictures: Vec<Picture>,
+    chart: Option<Chart>,
     notation: Notation,
 }
 
@@ -94,7 +97,10 @@ impl Drawing {
                 Err(Error::input("the solution is of another problem"))
             }
             Subject::Board(problem) => Ok(Self::of_board(problem, Picture::of(problem, solution.queens()))),
-            Subject::Instance(instance) => instance.pictures(solution).map(Self::of_pictures),
+            Subject::Instance(instance) => Ok(Self {
+                chart: instance.chart(solution)?,
+                ..Self::of_pictures(instance.pictures(solution)?)
+            }),
             _ => Ok(Self::default()),
         }
     }
@@ -146,7 +152,7 @@ impl Drawing {
             mark_faults(&mut picture, empty.squares(n).into_iter());
             Picture { title: (cases.len() > 1).then(|| format!("case {number}")), ..picture }
         };
-        Self { pictures: (1..).zip(&cases).map(picture).collect(), notation: board.notation() }
+        Self { pictures: (1..).zip(&cases).map(picture).collect(), chart: None, notation: board.notation() }
     }
 
     /// The solution of what is left of `subject` after a repair.
@@ -222,7 +228,7 @@ impl Drawing {
     }
 
     fn of_board(board: &Problem, picture: Picture) -> Self {
-        Self { pictures: vec![picture], notation: board.notation() }
+        Self { pictures: vec![picture], chart: None, notation: board.notation() }
     }
 
     /// How rows and columns are labelled. By default it is as a board's squares were written.
@@ -233,7 +239,12 @@ impl Drawing {
 
     /// Whether there is nothing to show.
     pub fn is_empty(&self) -> bool {
-        self.pictures.is_empty()
+        self.pictures.is_empty() && self.chart.is_none()
+    }
+
+    /// Whether the solutions of `subject` are drawn as a Gantt chart, a route or a roster. Those have only SVG.
+    pub fn is_chart<'s>(subject: impl Into<Subject<'s>>) -> bool {
+        matches!(subject.into(), Subject::Instance(instance) if instance.has_chart())
     }
 
     /// Whether its squares are parted into regions.
@@ -255,9 +266,11 @@ impl Drawing {
 
     /// Writes a file of either format.
     pub fn write(&self, format: PictureFormat, mut out: impl Write) -> Result<()> {
-        match format {
-            PictureFormat::Svg => draw::svg(&self.pictures, self.notation, &mut out),
-            PictureFormat::Tikz => draw::tikz(&self.pictures, self.notation, &mut out),
+        match (format, &self.chart) {
+            (PictureFormat::Svg, Some(plan)) => Ok(out.write_all(chart::svg(plan).as_bytes())?),
+            (_, Some(_)) => Err(Error::input("a chart is drawn only as SVG")),
+            (PictureFormat::Svg, None) => draw::svg(&self.pictures, self.notation, &mut out),
+            (PictureFormat::Tikz, None) => draw::tikz(&self.pictures, self.notation, &mut out),
         }
     }
 }

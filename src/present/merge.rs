@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::model::{Array, Domain, Indices};
 use crate::read::Input;
 use crate::solve::{Count, Solver};
+use crate::syntax::{Datum, Written};
 
 /// What the shards of a job come to.
 #[derive(Debug, Clone)]
@@ -37,7 +38,7 @@ struct Stored {
     #[serde(default)]
     queens: Vec<Square>,
     #[serde(default)]
-    values: BTreeMap<String, Vec<Entry>>,
+    values: BTreeMap<String, Vec<Entry<Datum>>>,
 }
 
 /// Joins the JSON [`Report`](crate::Report)s of all the shards of a job, and gives its problem too. An
@@ -167,23 +168,34 @@ fn total(pieces: &[Stored]) -> Result<u128> {
 impl Stored {
     /// Checks the stored solution afresh.
     fn solution(&self, subject: Subject<'_>) -> Result<Solution> {
-        let arrays = self.values.iter().map(|(name, entries)| {
-            let indices = match entries.first().map_or(1, |entry| entry.index.len()) {
-                0 => Indices::Grid(Vec::new()),
-                arity => Indices::Listed {
-                    arity,
-                    tuples: Arc::new(entries.iter().flat_map(|entry| entry.index.clone()).collect()),
-                },
+        let values = self.values.iter().map(|(name, entries)| {
+            let element = |Entry { index, value }: &Entry<Datum>| match *value {
+                Value::Boolean(truth) => (index.clone(), Datum::Integer(truth.into())),
+                Value::Integer(number) => (index.clone(), Datum::Integer(number)),
             };
-            let values = entries.iter().map(|entry| match entry.value {
-                Value::Boolean(truth) => truth.into(),
-                Value::Integer(number) => number,
-            });
-            // Only models of Booleans can be cut into shards.
-            Array { name: name.clone(), domain: Domain::Boolean, indices, values: values.collect() }
+            Written { name: name.clone(), elements: entries.iter().map(element).collect(), is_sparse: false }
         });
-        subject
-            .check(&self.queens, arrays.collect())
-            .map_err(|fault| Error::input(format!("{}: its solution is wrong: {fault}", self.file)))
+        let arrays = match subject {
+            Subject::Instance(instance) => instance.arrays(&values.collect_vec()),
+            _ => Ok(values.map(numbered).collect()),
+        };
+        let checked = arrays.and_then(|arrays| subject.check(&self.queens, arrays));
+        checked.map_err(|fault| Error::input(format!("{}: its solution is wrong: {fault}", self.file)))
+    }
+}
+
+/// Only models of Booleans can be cut into shards.
+fn numbered(Written { name, elements, .. }: Written) -> Array {
+    let number = |datum: &Datum| if let Datum::Integer(number) = *datum { number } else { i64::MIN };
+    let tuples = Arc::new(elements.iter().flat_map(|(index, _)| index).map(number).collect());
+    let indices = match elements.first().map_or(1, |(index, _)| index.len()) {
+        0 => Indices::Grid(Vec::new()),
+        arity => Indices::Listed { arity, tuples },
+    };
+    Array {
+        name,
+        domain: Domain::Boolean,
+        indices,
+        values: elements.iter().map(|(_, value)| number(value)).collect(),
     }
 }

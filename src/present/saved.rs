@@ -1,5 +1,7 @@
 //! Someone's answer, held against a model.
 
+use std::fmt::Display;
+
 use itertools::Itertools;
 
 use super::Findings;
@@ -7,10 +9,11 @@ use crate::board::Mark;
 use crate::check::Solution;
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
-use crate::lang::Instance;
+use crate::lang::{Field, Instance};
 use crate::model::Label;
 use crate::read::{SavedAnswer, Shown};
 use crate::solve::{Options, broken_constraints, solve};
+use crate::syntax::Written;
 
 impl Findings {
     /// Why `answer` is not a solution of `instance`, or not worth what it says. Whether a better one exists
@@ -28,25 +31,38 @@ impl Findings {
     /// ```
     pub fn of_answer(instance: &Instance, answer: &SavedAnswer) -> Result<Self> {
         let mut findings = Self::default();
-        let Some(solution) = findings.completed(instance, &answer.shown)? else { return Ok(findings) };
+        // A mistake in the model is no fault of the answer.
+        instance.ground(false, &Control::new())?;
+        let completed = match &answer.drawing {
+            Some(rows) => findings.solved(instance, &Shown::Drawing(rows.clone())),
+            None if answer.values.is_empty() => Err(Error::input("the answer holds no values")),
+            None => findings.completed(instance, &answer.values),
+        };
+        let Some(solution) = completed? else { return Ok(findings) };
         findings.objective = solution.objective();
-        if let Some((stated, best)) = answer.objective.zip(solution.objective()) {
+        let mut levels = answer.objectives.iter().zip(solution.objectives());
+        if let Some((level, (&stated, best))) = levels.find_position(|(stated, best)| *stated != best) {
             // What the answer does not show may have been worse than it need be.
-            let has_slack = matches!(answer.shown, Shown::Drawing(_)) || instance.has_free_objective();
-            if stated != best && !(has_slack && (stated < best) == instance.maximizes()) {
+            let has_slack = answer.drawing.is_some() || instance.has_free_objective();
+            if !(has_slack && (level > 0 || (stated < best) == instance.maximizes())) {
                 findings.add(format!("the objective is {best}, not {stated}"));
             }
         }
         Ok(findings)
     }
 
-    /// The best solution that shows this, or else the faults.
-    fn completed(&mut self, instance: &Instance, shown: &Shown) -> Result<Option<Solution>> {
-        // A mistake in the model is no fault of the answer.
-        instance.ground(false, &Control::new())?;
-        let Shown::Values(arrays) = shown else { return self.solved(instance, shown) };
-        let mut broken = |name: &str, index: &[i64]| self.add_broken(Label::indexed(name, index));
-        let checked = match instance.inspect(arrays, &mut broken) {
+    /// The best solution that has these values, or else the faults.
+    fn completed(&mut self, instance: &Instance, values: &[Written]) -> Result<Option<Solution>> {
+        let mut broken = |name: &str, index: &[i64]| {
+            let names = instance.instance_names(name, index);
+            let label = match names.iter().any(|name| matches!(name, Field::Name(_))) {
+                true => format!("{name} ({})", names.iter().format(", ")),
+                false => Label::indexed(name, index).to_string(),
+            };
+            self.add_broken(label)
+        };
+        let checked = match instance.arrays(values).and_then(|arrays| instance.inspect(&arrays, &mut broken))
+        {
             Ok(_) if self.total() > 0 => return Ok(None),
             Ok(sorted) if instance.has_helpers() => return self.solved(instance, &Shown::Values(sorted)),
             inspected => inspected.and_then(|sorted| instance.check(sorted)),
@@ -62,7 +78,7 @@ impl Findings {
     fn solved(&mut self, instance: &Instance, shown: &Shown) -> Result<Option<Solution>> {
         let (fixed, options) = (instance.clone().showing(shown.clone()), Options::new());
         let Some(solution) = solve(&fixed, &options)?.solution().cloned() else {
-            broken_constraints(&fixed, &options)?.iter().for_each(|name| self.add_broken(Label::named(name)));
+            broken_constraints(&fixed, &options)?.iter().for_each(|name| self.add_broken(name));
             if self.total() == 0 {
                 self.add("no solution of the model looks like this".to_owned());
             }
@@ -76,7 +92,7 @@ impl Findings {
         }
     }
 
-    fn add_broken(&mut self, label: Label<'_>) {
+    fn add_broken(&mut self, label: impl Display) {
         self.add(format!("the constraint `{label}` is broken"));
     }
 }

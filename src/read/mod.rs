@@ -6,7 +6,6 @@
 
 // Each group uses only those above it.
 mod input;
-mod saved;
 mod source;
 
 mod line;
@@ -22,11 +21,12 @@ mod toml;
 
 mod document;
 
-pub(crate) mod answer;
 pub(crate) mod data;
+
+pub(crate) mod answer;
 pub(crate) mod problem;
 
+pub use answer::SavedAnswer;
+pub(crate) use answer::Shown;
 pub use input::Input;
-pub use saved::SavedAnswer;
-pub(crate) use saved::Shown;
 pub(crate) use source::{Source, quoted};

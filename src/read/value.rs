@@ -66,7 +66,7 @@ impl Value<'_> {
             Shape::List(items) | Shape::Set(items) => {
                 format!("[{}]", items.iter().map(item).join(", ")).into()
             }
-            Shape::Record(fields) if self.text.starts_with(['[', 'a']) => {
+            Shape::Record(fields) if !self.text.starts_with('{') => {
                 format!("[{}]", fields.iter().map(|(_, value)| item(value)).join(", ")).into()
             }
             Shape::Word | Shape::Range(..) | Shape::Record(_) => self.text.into(),

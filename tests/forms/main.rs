@@ -1,6 +1,11 @@
 //! One puzzle reads the same in every form, and broken files are refused by name.
 
+#[path = "../common/mod.rs"]
+mod common;
+
+mod boards;
 mod data;
+mod results;
 
 use std::path::{Path, PathBuf};
 

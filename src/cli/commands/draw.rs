@@ -31,6 +31,9 @@ impl Draw {
         session::exit_on_interrupt();
         let file = self.output.map(|path| svg_file(&path, &self.given.files(&self.problem))).transpose()?;
         let loaded = self.given.load(&self.problem)?;
+        if Drawing::is_chart(&loaded) {
+            return Err(bad_input("a chart shows a solution, so it comes from `solve` with -o chart.svg"));
+        }
         if file.is_none() && loaded.subject().board_size().is_some_and(|n| n > PRINTED_SIZE) {
             return Err(bad_input("the board is too large to print; save it with -o board.svg"));
         }

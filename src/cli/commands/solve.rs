@@ -5,13 +5,15 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clap::Args;
 use queenc::check::ProofFormat;
+use queenc::lang::Scale;
 use queenc::{
-    Answer, Control, Drawing, Event, Evidence, Options, Result, Shard, Solution, Solver, Subject,
+    Answer, Control, Drawing, Event, Evidence, Input, Options, Result, Shard, Solution, Solver, Subject,
     TabuSettings, process,
 };
 use serde_json::json;
@@ -21,7 +23,7 @@ use crate::cli::args::{OutputArgs, SolverArgs};
 use crate::cli::destination::Destination;
 use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};
 use crate::cli::session::{self, locked};
-use crate::cli::show::{Form, Presenter};
+use crate::cli::show::{Form, Presenter, distance, objectives};
 use crate::cli::{Exit, bad_input, note};
 use crate::wording::counted;
 
@@ -36,6 +38,7 @@ Examples:
   queenc solve 6 --pin 1,1 --proof corner.drat
   queenc solve 30 --solver-cmd 'kissat {cnf}'
   queenc solve domination -D n=8
+  queenc solve roster --hint yesterday.json --gap 0.01 -o plan.csv
   queenc solve 7 --solver tabu --start 4,5,3,6,7,1,2 --trace")]
 pub(in crate::cli) struct Solve {
     #[arg(help = PROBLEM_HELP, allow_negative_numbers = true)]
@@ -55,6 +58,12 @@ pub(in crate::cli) struct Solve {
     /// Back "no solution" or "optimal" with a checked proof, in LRAT for .lrat and else in DRAT; its formula goes to FILE.cnf
     #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "limit", "lex_first", "shard", "unique"])]
     proof: Option<PathBuf>,
+    /// Start from an earlier --json answer, which may be partial or no longer valid
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["all", "limit", "lex_first"])]
+    hint: Option<PathBuf>,
+    /// Stop once the bound is within this share of the objective, such as 0.01 or 1%
+    #[arg(long, value_name = "SHARE", value_parser = share, conflicts_with_all = ["all", "limit", "lex_first", "proof"])]
+    gap: Option<f64>,
     /// Search only piece I of N; `merge` joins the pieces' JSON
     #[arg(long, value_name = "I/N", conflicts_with_all = ["all", "limit"])]
     shard: Option<Shard>,
@@ -98,6 +107,7 @@ impl Solve {
         let options = options
             .lex_first(self.lex_first)
             .up_to_symmetry(self.unique)
+            .if_given(self.gap, Options::gap)
             .if_given(self.shard, Options::shard);
         let options = self.with_tabu(options)?;
         let is_listing = self.all || self.limit.is_some();
@@ -110,14 +120,18 @@ impl Solve {
             });
         }
         let loaded = self.given.load(&self.problem)?;
-        let inputs = self.given.files(&self.problem);
+        let mut inputs = self.given.files(&self.problem);
+        inputs.extend(self.hint.as_deref());
+        let hint =
+            self.hint.as_ref().map(|file| self.given.read(|reader| reader.hint(&loaded, Input::file(file))));
+        let options = options.if_given(hint.transpose()?, Options::hint);
         let presenter = Presenter::new(loaded.clone(), self.given.notation(), &self.output, &inputs)?;
         if is_listing {
             return list(loaded.subject(), options, presenter, self.limit);
         }
         let presenter = Arc::new(Mutex::new(presenter));
-        let so_far = Arc::new(Mutex::new(SoFar::default()));
-        let options = report_improvements(options.control(keeping_bound(control, &so_far)), &so_far);
+        let so_far = Arc::new(Mutex::new(SoFar::new(loaded.subject().scale())));
+        let options = reporting(options, control, &so_far);
         let (last_words, known, stopped) = (Arc::clone(&presenter), Arc::clone(&so_far), options.clone());
         session::if_abandoned(move || locked(&last_words).conclude(&locked(&known).answer(&stopped)));
         let others = [&inputs[..], self.output.output.as_deref().as_slice()].concat();
@@ -179,37 +193,63 @@ impl Solve {
     }
 }
 
-/// What an optimisation has to show if it never returns.
-#[derive(Default)]
+fn share(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let share = number.trim().parse().map(|number: f64| number / whole);
+    share
+        .ok()
+        .filter(|share| (0.0..1.0).contains(share))
+        .ok_or("expected a share below 1, such as 0.01 or 1%")
+}
+
+/// How far an optimisation has come, which is also what it has to show if it never returns.
 struct SoFar {
     best: Option<Solution>,
     bound: Option<i64>,
+    scale: Scale,
+    started: Instant,
+    /// When the last line of progress was printed.
+    told: Duration,
 }
 
 impl SoFar {
+    fn new(scale: Scale) -> Self {
+        Self { best: None, bound: None, scale, started: Instant::now(), told: Duration::ZERO }
+    }
+
     fn answer(&self, options: &Options) -> Answer {
         Answer::abandoned(options, self.best.clone(), self.bound)
     }
+
+    fn line(&mut self, verb: &str) -> Option<String> {
+        let best = self.best.as_ref()?;
+        self.told = self.started.elapsed();
+        let (seconds, distance) = (self.told.as_secs_f64(), distance(&self.scale, best, self.bound));
+        Some(format!("{verb} {} after {seconds:.2} s{distance}", objectives(best)))
+    }
 }
 
-fn keeping_bound(control: Control, so_far: &Arc<Mutex<SoFar>>) -> Control {
-    let so_far = Arc::clone(so_far);
-    control.with_listener(move |event| {
-        if let Event::Bound(bound) = event {
-            locked(&so_far).bound = Some(bound);
+/// Has `options` keep `so_far` up to date, and print its progress.
+fn reporting(options: Options, control: Control, so_far: &Arc<Mutex<SoFar>>) -> Options {
+    let (bounded, improved) = (Arc::clone(so_far), Arc::clone(so_far));
+    let control = control.with_listener(move |event| {
+        let Event::Bound(bound) = event else { return };
+        let mut so_far = locked(&bounded);
+        so_far.bound = Some(bound);
+        if session::VERBOSE.load(Ordering::Relaxed) {
+            let seconds = so_far.started.elapsed().as_secs_f64();
+            note(format!("[{seconds:7.3} s] no objective is better than {}", so_far.scale.value(bound)));
         }
-    })
-}
-
-fn report_improvements(options: Options, so_far: &Arc<Mutex<SoFar>>) -> Options {
-    let (so_far, start) = (Arc::clone(so_far), Instant::now());
-    options.on_improvement(move |better| {
-        note(format!(
-            "found objective {} after {:.2} s",
-            better.objective().unwrap_or_default(),
-            start.elapsed().as_secs_f64()
-        ));
-        locked(&so_far).best = Some(better.clone());
+        // A bound may creep up in thousands of steps.
+        let is_due = so_far.started.elapsed() > so_far.told + Duration::from_secs(1);
+        let line = is_due.then(|| so_far.line("still")).flatten();
+        drop(so_far);
+        line.into_iter().for_each(note);
+    });
+    options.control(control).on_improvement(move |better| {
+        locked(&improved).best = Some(better.clone());
+        let line = locked(&improved).line("found");
+        line.into_iter().for_each(note);
     })
 }
 
@@ -346,17 +386,17 @@ fn list(
     mut presenter: Presenter,
     limit: Option<u64>,
 ) -> Result<Exit> {
-    let sheet = presenter.file.as_ref().filter(|file| file.form == Form::Svg).map(|_| Vec::new());
+    let sheet = presenter.file.as_ref().filter(|file| file.form == Form::Picture).map(|_| Vec::new());
     let out = match presenter.file.take() {
         None => Destination::stdout(),
-        Some(file) if sheet.is_some() => file.out,
+        Some(file) if sheet.is_some() && !Drawing::is_chart(subject) => file.out,
         Some(file) if file.form == Form::Json => {
             presenter.json = true;
             file.out.or_stdout()
         }
         Some(_) => {
             return Err(bad_input(
-                "that format holds one board; save several as .svg, or as .json, one a line",
+                "that format holds one solution; save several as .json, one a line, or boards as .svg",
             ));
         }
     };

@@ -4,7 +4,7 @@ use crate::read::tokens::{truth, whole_number};
 use crate::syntax::{Datum, Decimal};
 
 /// The number in `cell`, where `point` is the decimal mark. The other mark may part thousands.
-pub(super) fn with_point(cell: &str, point: char) -> Option<Datum> {
+pub(in crate::read) fn with_point(cell: &str, point: char) -> Option<Datum> {
     if !cell.contains(['.', ',', '\'', ' '])
         && let Some(whole) = whole_number(cell).or_else(|| truth(cell))
     {

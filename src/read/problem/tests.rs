@@ -5,11 +5,19 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
 
-use super::*;
-use crate::board::{Diagonal, Mark, Notation, Picture, Placement, Problem};
+use super::{Context, Purpose, Reading, Role};
+use crate::board::{Diagonal, Mark, Notation, Picture, Placement, Problem, Square};
+use crate::error::Result;
 use crate::format::draw::{self, BoardFormat};
-use crate::read::data;
+use crate::read::{Input, Source, answer, data};
 use crate::text::decode;
+
+const PINS: Purpose = Purpose::Squares(Role::Pins);
+
+fn read(text: &str, purpose: Purpose, size: Option<u32>, reading: &Reading) -> Result<Result<Problem>> {
+    let read = |source: &Source| super::read(Context { source, purpose, size, reading });
+    Ok(Source::read(Input::text("", text), &mut Vec::new(), read)?.into_problem())
+}
 
 fn size(random: &mut Random) -> u32 {
     *[1, 1, 2, 2, 2, 3, 3, 4, 5, 8, 10, 11, 12, 27].choose(random).unwrap()
@@ -82,8 +90,8 @@ fn every_board_reads_back_as_a_board_a_problem_and_pins() {
         let expected = (n, placement.queens().collect());
         for text in every_form(random, &placement) {
             for (purpose, size) in [(Purpose::Board, None), (Purpose::Problem, None), (PINS, Some(n))] {
-                let found = read(&text, purpose, size, Reading::default()).map_err(|error| error.to_string());
-                assert_eq!(found.map(|(n, queens, _)| (n, queens)).as_ref(), Ok(&expected), "\n{text}");
+                let found = read(&text, purpose, size, &Reading::default()).flatten().expect(&text);
+                assert_eq!((found.n(), found.pins().to_vec()), expected, "\n{text}");
             }
         }
     }
@@ -128,6 +136,7 @@ fn no_damaged_file_makes_a_reader_panic() {
         "s SATISFIABLE\nv 1 -2 -3 4 0",
         "DIMENSION: 2\nEDGE_WEIGHT_TYPE: GEO\nNODE_COORD_SECTION\n1 0 0\n2 1.5 2",
         ",a,l\nx,1,\"2,5\"\ny,3,4",
+        "x[a, 1..2] = 3 b\ny = {(1, c)}\noptimal: objective 2",
         "2 2\n0 1 1 2\n1 3 0 4",
         "Title\n3 2\n0 1\n1 2",
         "|a|b|\n|-|-|\n|1|2|\n|3| |",
@@ -155,10 +164,10 @@ fn no_damaged_file_makes_a_reader_panic() {
         let Ok(text) = decode(bytes) else { continue };
         let _ = Source::read(Input::text("", &text), &mut Vec::new(), |source| {
             let name = ["t", "l", "r", "s", "g", "h"].choose(random).unwrap();
-            data::all(source, &model).and(data::one(source, &model, name, None))
+            data::all(source, &model).and(data::one(source, &model, name, None)).and(answer::read(source))
         });
-        if let Ok((contents, _)) = parse(text, purpose, size, &reading) {
-            contents.into_problem().expect("a reader leaves nothing off the board");
+        if let Ok(problem) = read(&text, purpose, size, &reading) {
+            problem.expect("a reader leaves nothing off the board");
         }
     }
 }

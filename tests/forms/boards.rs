@@ -1,10 +1,29 @@
 //! Spellings that must be understood, and mistakes that must be named.
 
-use super::*;
-use crate::board::{Diagonal, Notation, Problem};
-use crate::read::problem::XMeans;
+use queenc::{Diagonal, Input, Notation, Problem, Reader, Result, Square, XMeans};
 
-const FROM_ZERO: Reading = Reading { from_zero: true, by_column: false, x_means: None, diagonals: None };
+/// A size, sorted queens and sorted blocked squares.
+type Summary = (u32, Vec<Square>, Vec<Square>);
+
+#[derive(Clone, Copy)]
+enum Purpose {
+    Problem,
+    Board,
+    /// On a board of this size.
+    Pins(u32),
+}
+
+fn read(text: &str, purpose: Purpose, mut reader: Reader) -> Result<Summary> {
+    let input = Input::text("", text);
+    let problem = match purpose {
+        Purpose::Problem => reader.problem(input)?,
+        Purpose::Pins(n) => reader.pins(Problem::new(n)?, input)?,
+        Purpose::Board => {
+            reader.board(input, None).and_then(|(queens, board)| board.with_pins(queens.queens()))?
+        }
+    };
+    Ok((problem.n(), problem.pins().to_vec(), problem.blocked().to_vec()))
+}
 
 fn summary(n: u32, queens: &[(u32, u32)], blocked: &[(u32, u32)]) -> Summary {
     let squares = |pairs: &[(u32, u32)]| pairs.iter().copied().map(Square::from).collect();
@@ -12,18 +31,18 @@ fn summary(n: u32, queens: &[(u32, u32)], blocked: &[(u32, u32)]) -> Summary {
 }
 
 /// Reports every text that is not read as `expected`, not just the first.
-fn assert_all(texts: &[&str], purpose: Purpose, size: Option<u32>, reading: Reading, expected: &Summary) {
+fn assert_all(texts: &[&str], purpose: Purpose, reader: Reader, expected: &Summary) {
     let wrong = texts.iter().filter_map(|text| {
-        let found = read(text, purpose, size, reading).map_err(|error| error.to_string());
+        let found = read(text, purpose, reader.clone()).map_err(|error| error.to_string());
         (found.as_ref() != Ok(expected)).then(|| format!("{text:?}\n    {found:?}\n"))
     });
     let wrong: String = wrong.collect();
     assert!(wrong.is_empty(), "{wrong}");
 }
 
-fn assert_refused(cases: &[(&str, &str)], purpose: Purpose, size: Option<u32>) {
+fn assert_refused(cases: &[(&str, &str)], purpose: Purpose) {
     let wrong = cases.iter().filter_map(|(text, part)| {
-        let found = read(text, purpose, size, Reading::default()).map_err(|error| error.to_string());
+        let found = read(text, purpose, Reader::new()).map_err(|error| error.to_string());
         (!found.as_ref().is_err_and(|message| message.contains(part)))
             .then(|| format!("{text:?}\n    {found:?}\n"))
     });
@@ -100,8 +119,8 @@ fn a_full_board_in_every_spelling() {
         "4\n0 1 0 0\n0 0 0 1\n1 0 0 0\n0 0 1 0",
     ];
     let expected = summary(4, &[(1, 2), (2, 4), (3, 1), (4, 3)], &[]);
-    for (purpose, size) in [(Purpose::Board, None), (Purpose::Problem, None), (PINS, Some(4))] {
-        assert_all(&texts, purpose, size, Reading::default(), &expected);
+    for purpose in [Purpose::Board, Purpose::Problem, Purpose::Pins(4)] {
+        assert_all(&texts, purpose, Reader::new(), &expected);
     }
 }
 
@@ -138,61 +157,58 @@ fn two_pins_in_every_spelling() {
         "// Nauck\n{\"n\": 8.0, \"pins\": [\"B4\", [4.0, 4]], \"blocked\": null}",
     ];
     let expected = summary(8, &[(4, 4), (5, 2)], &[]);
-    assert_all(&texts, PINS, Some(8), Reading::default(), &expected);
-    assert_all(
-        &["n = 8\nb4 d5", "Size: 8\nrow,col\n5,2\n4,4"],
-        Purpose::Problem,
-        None,
-        Reading::default(),
-        &expected,
-    );
+    assert_all(&texts, Purpose::Pins(8), Reader::new(), &expected);
+    assert_all(&["n = 8\nb4 d5", "Size: 8\nrow,col\n5,2\n4,4"], Purpose::Problem, Reader::new(), &expected);
     let from_zero =
         ["4 1\n3 3", "b4 d5", "n = 8\npins = [[4, 1], [3, 3]]", "version = 1\npins = [[5, 2], [4, 4]]"];
-    assert_all(&from_zero, PINS, Some(8), FROM_ZERO, &expected);
-    let by_column = Reading { by_column: true, ..Reading::default() };
-    assert_all(&[". 5 . 4 . . . ."], PINS, Some(8), by_column, &expected);
+    assert_all(&from_zero, Purpose::Pins(8), Reader::new().zero_based(true), &expected);
+    let by_column = Reader::new().by_column(true);
+    assert_all(&[". 5 . 4 . . . ."], Purpose::Pins(8), by_column, &expected);
 }
 
 #[test]
 fn small_numbers_are_not_mistaken_for_a_grid() {
     assert_all(
         &["1 1", "1,1\n1,1", "row,col\n1,1"],
-        PINS,
-        Some(8),
-        Reading::default(),
+        Purpose::Pins(8),
+        Reader::new(),
         &summary(8, &[(1, 1)], &[]),
     );
-    assert_all(&["0 1\n1 0"], PINS, Some(8), FROM_ZERO, &summary(8, &[(1, 2), (2, 1)], &[]));
+    assert_all(
+        &["0 1\n1 0"],
+        Purpose::Pins(8),
+        Reader::new().zero_based(true),
+        &summary(8, &[(1, 2), (2, 1)], &[]),
+    );
     let board = summary(2, &[(1, 2), (2, 1)], &[]);
-    assert_all(&["0 1\n1 0", "01\n10", "2 1", "2\n1"], Purpose::Board, None, Reading::default(), &board);
+    assert_all(&["0 1\n1 0", "01\n10", "2 1", "2\n1"], Purpose::Board, Reader::new(), &board);
 }
 
 #[test]
 fn a_line_that_fits_the_grid_is_a_row() {
     let expected = summary(3, &[(3, 3)], &[(1, 1), (2, 1), (2, 2), (2, 3)]);
     let texts = ["#..\n###\n..Q", "# . .\n# # #\n. . Q", "#####\n#--\n###\n--Q\n#####", "X..\nXX#\n..Q"];
-    assert_all(&texts, Purpose::Problem, None, Reading::default(), &expected);
-    assert_all(&["[ ][ ]\n[ ][Q]"], Purpose::Problem, None, Reading::default(), &summary(2, &[(2, 2)], &[]));
-    assert_all(&["#.\n#."], Purpose::Problem, None, Reading::default(), &summary(2, &[], &[(1, 1), (2, 1)]));
+    assert_all(&texts, Purpose::Problem, Reader::new(), &expected);
+    assert_all(&["[ ][ ]\n[ ][Q]"], Purpose::Problem, Reader::new(), &summary(2, &[(2, 2)], &[]));
+    assert_all(&["#.\n#."], Purpose::Problem, Reader::new(), &summary(2, &[], &[(1, 1), (2, 1)]));
 }
 
 #[test]
 fn labels_say_which_way_up_a_board_is() {
     let texts = ["3 Q..\n2 ...\n1 ...\n  abc", "1 ...\n2 ...\n3 ..Q\n  cba"];
-    assert_all(&texts, Purpose::Board, None, Reading::default(), &summary(3, &[(1, 1)], &[]));
-    let (contents, _) = parse(texts[0].into(), Purpose::Board, None, &Reading::default()).unwrap();
-    let (_, problem) = contents.into_board().unwrap();
+    assert_all(&texts, Purpose::Board, Reader::new(), &summary(3, &[(1, 1)], &[]));
+    let (_, problem) = Reader::new().board(Input::text("", texts[0]), None).unwrap();
     assert!(problem.pins().is_empty() && problem.notation() == Notation::Chess);
 }
 
 #[test]
 fn x_is_not_guessed_at() {
     let (grid, crosses) = ("...\nX..\n..X", [(2, 1), (3, 3)]);
-    let meaning = |meaning| Reading { x_means: Some(meaning), ..Reading::default() };
-    assert_refused(&[(grid, "line 2: X may be"), ("X..\n...\n..X", "X may be")], Purpose::Problem, None);
-    assert_all(&[grid], Purpose::Problem, None, meaning(XMeans::Blocked), &summary(3, &[], &crosses));
-    assert_all(&[grid], Purpose::Problem, None, meaning(XMeans::Queen), &summary(3, &crosses, &[]));
-    assert_all(&[grid], Purpose::Board, None, Reading::default(), &summary(3, &crosses, &[]));
+    let meaning = |meaning: XMeans| Reader::new().x_means(meaning);
+    assert_refused(&[(grid, "line 2: X may be"), ("X..\n...\n..X", "X may be")], Purpose::Problem);
+    assert_all(&[grid], Purpose::Problem, meaning(XMeans::Blocked), &summary(3, &[], &crosses));
+    assert_all(&[grid], Purpose::Problem, meaning(XMeans::Queen), &summary(3, &crosses, &[]));
+    assert_all(&[grid], Purpose::Board, Reader::new(), &summary(3, &crosses, &[]));
 }
 
 #[test]
@@ -206,9 +222,11 @@ fn diagonals_in_every_spelling() {
     ] {
         assert_eq!(text.parse::<Problem>().unwrap().excluded_diagonals(), expected, "{text}");
     }
-    let first = |count, text: &str| {
-        let reading = Reading { diagonals: Some(count), ..Reading::default() };
-        parse(text.into(), Purpose::Problem, None, &reading).map(|(contents, _)| contents.diagonals)
+    let first = |count: usize, text: &str| {
+        Reader::new()
+            .diagonals(count)
+            .problem(Input::text("", text))
+            .map(|board| board.excluded_diagonals().to_vec())
     };
     assert_eq!(first(1, "n = 4\ndiags = [[1, 1], [2, 0]]").unwrap(), expected[..1]);
     assert!(first(3, "n = 4\ndiags = [[1, 1], [2, 0]]").is_err() && first(1, "n = 4").is_err());
@@ -260,7 +278,7 @@ fn a_broken_problem_is_refused_with_its_line_and_a_fix() {
         ("s UNSATISFIABLE", "is no board"),
         ("s SATISFIABLE\nv 1 -2 -3 -4 5 0", "5 variables are no square board"),
     ];
-    assert_refused(&cases, Purpose::Problem, None);
+    assert_refused(&cases, Purpose::Problem);
 }
 
 #[test]
@@ -285,7 +303,7 @@ fn an_ambiguous_list_is_refused() {
         ("5 2\n4", "line 2"),
         ("b4 i9", "i9 is off the board"),
     ];
-    assert_refused(&cases, PINS, Some(8));
+    assert_refused(&cases, Purpose::Pins(8));
 }
 
 #[test]
@@ -294,7 +312,7 @@ fn several_boards_are_refused_as_such() {
     let boards =
         [".Q..\n...Q\nQ...\n..Q.\n", "1 Q.\n2 ..\n", "2 4 1 3", "[2, 4, 1, 3]", "1Q/2", "q = [1];", json];
     for board in boards {
-        assert_refused(&[(&format!("{board}\n{board}"), "several boards")], Purpose::Board, None);
+        assert_refused(&[(&format!("{board}\n{board}"), "several boards")], Purpose::Board);
     }
-    assert_refused(&[("One\nQ.\n..\nTwo\n.Q\n..", "line 5: the file holds several")], Purpose::Board, None);
+    assert_refused(&[("One\nQ.\n..\nTwo\n.Q\n..", "line 5: the file holds several")], Purpose::Board);
 }
