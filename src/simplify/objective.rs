@@ -93,12 +93,17 @@ fn domain_of(
         return Ok(Some(excluded.chain(any).collect()));
     }
     let (min, max) = values.bounds();
-    // Terms that cancel each other, as in `x - 5 * q`, would make a narrow objective a wide one.
-    if sum
-        .terms
-        .iter()
-        .map(|&term| state.facts.reach(term))
-        .any(|(low, high)| high - low > 4 * i128::from(max - min))
+    // Terms that cancel each other, as in `x - 5 * q`, would make a narrow objective wide, and its bound weak.
+    let (least, most) = state.facts.range(&sum.terms);
+    let (slack, is_minimised) =
+        (i128::from(max - min) / 2, state.cost.terms.iter().all(|term| term.1 != int.into() || term.0 > 0));
+    let excess = if is_minimised {
+        i128::from(min - sum.constant) - least
+    } else {
+        most - i128::from(max - sum.constant)
+    };
+    if excess > slack
+        || sum.terms.iter().map(|&term| state.facts.reach(term)).any(|(low, high)| high - low > 8 * slack + 8)
     {
         return Ok(None);
     }

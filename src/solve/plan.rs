@@ -149,7 +149,8 @@ impl Options {
             presolve: self.presolve,
             keep,
             takes: if let Method::Lcg = self.method { super::lazy::TAKES } else { Takes::NOTHING },
-            may_dissolve_integers: self.encoding.int == IntEncoding::Auto,
+            may_dissolve_integers: self.encoding.int == IntEncoding::Auto
+                && !matches!(self.method, Method::Lcg),
             break_symmetry: self.up_to_symmetry,
             // Shards must all cut the same formula, whatever their seeds.
             shuffle: self.seed.filter(|_| self.shard.is_none()),

@@ -128,8 +128,11 @@ struct Form<'c> {
 }
 
 impl Form<'_> {
+    /// A decomposition makes wholes of its own, so it is not enough to agree on those that were written.
     fn serves(&self, takes: Takes) -> bool {
-        self.written.model().wholes().all(|whole| takes.includes(whole) == self.recipe.takes.includes(whole))
+        let is_untouched = |takes: Takes| self.written.model().wholes().all(|whole| takes.includes(whole));
+        std::ptr::fn_addr_eq(takes.0, self.recipe.takes.0)
+            || is_untouched(takes) && is_untouched(self.recipe.takes)
     }
 }
 

@@ -40,3 +40,15 @@ fn every_route_agrees_with_brute_force() {
         }
     }
 }
+
+#[test]
+fn each_worker_gets_only_what_it_takes() {
+    // Eleven squares of 3 by 3 do not fit in 11 by 11. The engine's form of that has loads, which a SAT solver's lacks.
+    let source = "var x[1..11]: 0..8  var y[1..11]: 0..8  let side = list(i in 1..11) 3
+        constraint apart: rectangles(x, y, side, side)";
+    let instance =
+        crate::Instance::new(crate::Program::parse("squares.qc", source).unwrap(), crate::Data::new())
+            .unwrap();
+    let options = Options::new().threads(8).time_limit(std::time::Duration::from_millis(300));
+    assert!(solve(&instance, &options).unwrap().solution().is_none());
+}

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use super::{Context, Decomposition, Map, each};
 use crate::error::{Error, Result};
@@ -48,12 +49,22 @@ impl Decomposition for Table<Sum> {
     }
 
     /// Bacchus, "GAC via unit propagation" (2007): a row implies its values, and a value one of its rows.
-    /// With two columns, a value implies one of its partners, and rows need no variable.
+    /// With two columns, a value implies one of its partners, and rows need no variable. Nor do they
+    /// where most tuples are allowed, and the others are ruled out one by one.
     fn require(&self, builder: &mut Builder, label: Label<'_>) -> Result<()> {
         let tuple = builder.shortened(&self.tuple)?;
         let rows = possible_rows(builder, &tuple, &self.rows)?;
         let varying = (0..tuple.len()).filter(|&column| !tuple[column].terms.is_empty()).collect_vec();
         builder.require(label, Condition::Constant(!rows.is_empty()))?;
+        let reaches: Vec<IntSet> = tuple.iter().map(|sum| builder.reach(sum)).try_collect()?;
+        if varying.len() > 2 && reaches.iter().map(IntSet::len).fold(1, u64::saturating_mul) < 2 * rows.len() as u64 {
+            let allowed: FxHashSet<&Vec<i64>> = rows.into_iter().collect();
+            let tuples = reaches.iter().map(|reach| reach.iter().collect_vec()).multi_cartesian_product();
+            return tuples.filter(|row| !allowed.contains(row)).try_for_each(|row| {
+                let is_row = builder.is_row(&tuple, &row)?;
+                builder.require(label, !is_row)
+            });
+        }
         let mut chosen = Vec::new();
         for row in rows.iter().filter(|_| varying.len() > 2) {
             let (lit, is_row) = (builder.fresh()?, builder.is_row(&tuple, row)?);
