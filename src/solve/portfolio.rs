@@ -27,14 +27,14 @@ pub(super) struct Entry {
 
 const SAT: Entry = Entry {
     name: SatBackend::DEFAULT.name,
-    share: Share::Complete((1, 1)),
+    share: Share::Complete((1, 2)),
     takes: Takes::NOTHING,
     start: |scoreboard, options| optimize::sat(scoreboard, options.solver(Solver::SAT)),
 };
 
 /// With more sums in binary, and the opposite first assignment.
 const COMPACT_SAT: Entry = Entry {
-    share: Share::Complete((4, 8)),
+    share: Share::Complete((4, 12)),
     start: |scoreboard, mut options| {
         options.encoding.tuning = Tuning::Compact;
         optimize::sat(scoreboard, options.solver(Solver::SAT))
@@ -43,10 +43,10 @@ const COMPACT_SAT: Entry = Entry {
 };
 
 const LCG: Entry =
-    Entry { name: "lcg", share: Share::Complete((1, 1)), takes: lazy::TAKES, start: lazy::start };
+    Entry { name: "lcg", share: Share::Complete((1, 2)), takes: lazy::TAKES, start: lazy::start };
 
 const NEIGHBOURHOODS: Entry =
-    Entry { name: "neighbourhoods", share: Share::Heuristic((1, 8)), start: neighbourhoods::start, ..LCG };
+    Entry { name: "neighbourhoods", share: Share::Heuristic((1, 5)), start: neighbourhoods::start, ..LCG };
 
 /// In the order of their first turns.
 fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> {
@@ -60,12 +60,13 @@ fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> 
     if !is_formula {
         entries.extend([LCG, relaxed::ENTRY]);
         entries.extend((has_objective && !has_hint).then_some(NEIGHBOURHOODS));
-        entries.extend(
-            has_sat.then_some(Entry {
-                share: Share::Complete(if has_objective { (1, 4) } else { (1, 1) }),
-                ..SAT
-            }),
-        );
+        // Its sums are far slower than the engine's, so it seldom wins where integers are to be optimised.
+        let is_outclassed = has_objective && model.variables.integers() > 0;
+        entries.extend(has_sat.then_some(if is_outclassed {
+            Entry { share: Share::Complete((3, 7)), ..SAT }
+        } else {
+            SAT
+        }));
     }
     // A large formula would be in memory twice.
     entries.extend(

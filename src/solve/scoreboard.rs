@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::Options;
 use super::scheduler::Turn;
+use super::tuning::WORTHY_RISE;
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::Compiled;
 use crate::control::Event;
@@ -30,6 +31,8 @@ struct State<'c> {
     best: Option<Incumbent>,
     /// No solution costs less. It is `i64::MAX` if there is none.
     bound: i64,
+    /// The bound when it last counted as a gain.
+    credited: i64,
     /// Who found the best solution, or closed the gap.
     author: &'c str,
     /// Why a solver gave up.
@@ -52,7 +55,13 @@ impl State<'_> {
 impl<'c> Scoreboard<'c> {
     pub fn new(compiled: &'c Compiled<'c>, options: &'c Options) -> Result<Self> {
         let author = options.method.name();
-        let state = Arc::new(Mutex::new(State { best: None, bound: i64::MIN, author, reason: None }));
+        let state = Arc::new(Mutex::new(State {
+            best: None,
+            bound: i64::MIN,
+            credited: i64::MIN,
+            author,
+            reason: None,
+        }));
         Self { compiled, options, author, gains: Arc::default(), seen: Arc::default(), state }.on(compiled)
     }
 
@@ -166,7 +175,12 @@ impl<'c> Scoreboard<'c> {
             return false;
         }
         state.bound = bound;
-        self.gains.fetch_add(1, Ordering::Relaxed);
+        // A bound that creeps up a wide gap earns no more time.
+        let gap = state.best.as_ref().map_or(u64::MAX, |best| best.cost.abs_diff(bound));
+        if bound.abs_diff(state.credited) >= gap / WORTHY_RISE {
+            state.credited = bound;
+            self.gains.fetch_add(1, Ordering::Relaxed);
+        }
         if state.is_proved() {
             state.author = self.author;
         } else if self.model().objective().is_some() && self.compiled.subject.assumption().is_none() {

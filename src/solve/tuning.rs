@@ -33,6 +33,8 @@ pub(super) const BACKGROUND_REST: u32 = 15;
 pub(super) const TURN: std::ops::RangeInclusive<u64> = 2_000..=50_000;
 /// Once no complete solver is left, a heuristic goes on for at least this much work without a gain.
 pub(super) const LAST_CHANCE: u64 = 2_000_000;
+/// A better bound is a gain if it closes one part in so many of the gap.
+pub(super) const WORTHY_RISE: u64 = 10;
 /// The work of decomposing and simplifying, for each mention of a variable.
 pub(super) const COMPILING_WORK: u64 = 1;
 /// A model of Booleans whose constraints mention more variables than this gets one SAT solver only.

@@ -1,16 +1,16 @@
 //! Large neighbourhood search (Shaw, 1998): keeps most of a solution, and has a copy of the engine search the rest.
 //!
-//! Each kind of neighbourhood learns the size that can just be searched to its end, and gets work by what it has
-//! gained lately (Ropke and Pisinger, 2006).
+//! It learns apart how to choose what is freed, how to keep the rest, and whether to search near the solution.
 
 mod graph;
+mod learning;
 mod repair;
 mod selection;
 mod shape;
 
 use std::sync::Arc;
 
-use itertools::{Itertools, iproduct};
+use itertools::iproduct;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -24,24 +24,10 @@ use crate::engine::{Focus, Optimizer};
 use crate::error::Result;
 use crate::model::{Assignment, Operand};
 use graph::Graph;
+use learning::{Bandit, Size};
 use repair::{Progress, Repair};
 use selection::{Draft, Selection};
 use shape::{Keeping, Shape, having};
-
-/// A kind of neighbourhood, and what has been learned of it.
-#[derive(Debug, Clone, Copy)]
-struct Kind {
-    keeping: Keeping,
-    selection: Selection,
-    /// The part of the decisions that it frees.
-    share: f64,
-    tries: u32,
-    /// Its gains and its work, both fading.
-    gain: f64,
-    work: f64,
-    /// Its work, weighted against it by how little it gains. The least goes next.
-    clock: f64,
-}
 
 struct Neighbourhoods<'c> {
     scoreboard: Scoreboard<'c>,
@@ -52,7 +38,10 @@ struct Neighbourhoods<'c> {
     shape: Shape,
     /// That of all constraints, and that of the current solution.
     graphs: [Option<Graph>; 2],
-    kinds: Vec<Kind>,
+    selections: Bandit<Selection>,
+    keepings: Bandit<Keeping>,
+    stays_near: Bandit<bool>,
+    sizes: Vec<(Keeping, Selection, Size)>,
     /// It may have wandered off from the best.
     current: Option<(i64, Arc<Assignment>)>,
     best_cost: i64,
@@ -71,23 +60,17 @@ pub(super) fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<
     let (mut original, shape) =
         (Optimizer::new(model, Focus::Solutions, seed, &options.control)?, Shape::of(model)?);
     let has_integers = shape.decisions.iter().any(|decision| matches!(decision, Operand::Int(_)));
-    let kinds = iproduct!(Selection::ALL, shape.keepings())
-        .filter(|(selection, _)| has_integers || !selection.needs_integers());
-    let share = (30.0 / shape.decisions.len() as f64).clamp(0.02, 0.2);
-    let kinds = kinds.map(|(selection, keeping)| Kind {
-        keeping,
-        selection,
-        share,
-        tries: 0,
-        gain: 0.0,
-        work: 1.0,
-        clock: 0.0,
-    });
+    let selections =
+        Selection::ALL.into_iter().filter(|selection| has_integers || !selection.needs_integers());
+    let sizes = iproduct!(shape.keepings(), selections.clone(), [Size::first(shape.decisions.len())]);
     let hint = scoreboard.hint();
     Ok(Box::new(Neighbourhoods {
         repair: (!hint.is_empty()).then(|| Repair::new(hint, &mut original.lowering)),
         copying: 20 + original.work() / 8,
-        kinds: kinds.collect(),
+        sizes: sizes.collect(),
+        selections: Bandit::new(selections),
+        keepings: Bandit::new(shape.keepings()),
+        stays_near: Bandit::new([true, false]),
         scoreboard,
         control: options.control,
         original,
@@ -113,17 +96,16 @@ impl Worker for Neighbourhoods<'_> {
         if self.scoreboard.best_cost().is_some_and(|cost| cost < self.best_cost) {
             work += self.scoreboard.best().map_or(0, |(cost, best)| self.move_to(cost, best));
         }
-        let Some(before) = self.current.as_ref().map(|_| self.best_cost) else { return Ok(Turn::Waiting) };
         let mut best = None;
-        while work < budget && !self.control.is_due() {
+        while let Some((cost, solution)) =
+            self.current.clone().filter(|_| work < budget && !self.control.is_due())
+        {
             let known = self.best_cost;
-            work += self.search()?;
+            work += self.search(cost, &solution)?;
             best = self.current.clone().filter(|_| self.best_cost < known).or(best);
         }
-        if let Some((_, best)) = best.filter(|best| best.0 < before) {
-            self.scoreboard.offer(Arc::unwrap_or_clone(best))?;
-        }
-        Ok(Turn::Worked(work))
+        best.map(|(_, best)| self.scoreboard.offer(Arc::unwrap_or_clone(best))).transpose()?;
+        Ok(if self.current.is_some() { Turn::Worked(work) } else { Turn::Waiting })
     }
 }
 
@@ -155,66 +137,41 @@ impl Neighbourhoods<'_> {
         self.propagating
     }
 
-    /// Searches one neighbourhood, and returns the work that it took.
-    fn search(&mut self) -> Result<u64> {
-        let (Some((cost, solution)), Some(next)) =
-            (self.current.clone(), self.kinds.iter().position_min_by(|a, b| a.clock.total_cmp(&b.clock)))
-        else {
-            return Ok(u64::MAX / 2);
-        };
-        let (Kind { keeping, selection, share, .. }, model, shape) =
-            (self.kinds[next], self.scoreboard.model(), &self.shape);
-        let (candidates, mut steps) = (
-            &shape.candidates(keeping, &solution),
-            shape.slots() as u64 / 8 + 4 * shape.decisions.len() as u64,
-        );
-        let graph = self.graphs[usize::from(selection.follows_solution())].get_or_insert_with(|| {
-            let graph = Graph::of(model, shape, selection.follows_solution().then_some(&solution));
-            steps += 4 * graph.size;
-            graph
-        });
-        let count = (share * candidates.len() as f64 + self.rng.random::<f64>()).max(2.0) as usize;
-        let draft =
-            Draft { model, shape, solution: &solution, candidates, rng: &mut self.rng, steps: &mut steps };
-        let is_free = draft.select(selection, count, graph);
-
+    /// Searches one neighbourhood of the current solution, and returns the work that it took.
+    fn search(&mut self, cost: i64, solution: &Assignment) -> Result<u64> {
+        let (keeping, selection, stays_near) =
+            (self.keepings.next(), self.selections.next(), self.stays_near.next());
+        let candidates = self.shape.candidates(keeping, solution);
+        let (is_free, choosing) = self.choose(keeping, selection, &candidates, solution);
         let mut engine = self.original.clone();
-        // Once no neighbourhood has a better solution, another that is as good, or nearly, may have one that does.
         let is_wandering = self.stalled.0 > STALLED && self.rng.random_ratio(1, 3);
-        let mut ceiling = cost;
-        if is_wandering {
-            let is_telling =
-                |&&decision: &&Operand| !matches!(decision, Operand::Lit(_)) || solution.value(decision) == 1;
-            let freed = candidates
-                .iter()
-                .filter(is_telling)
-                .filter(|&&decision| is_free[shape.slot(decision)])
-                .collect_vec();
-            if let Some(&&changed) = freed.choose(&mut self.rng) {
-                let same = having(&mut engine.lowering, changed, solution.value(changed));
-                engine.lowering.solver.clause(&same.map(|bound| !bound));
-            }
-            let slack = if self.stalled.0 > 8 * STALLED {
-                -self.rng.random::<f64>().max(0.01).ln() * self.usual_gain
-            } else {
-                0.0
-            };
-            ceiling = cost.max(self.best_cost.saturating_add(slack as i64)).saturating_add(1);
-        }
-        shape.keep(keeping, &solution, is_free, &mut engine.lowering)?;
+        let ceiling = if is_wandering {
+            let freed = candidates.into_iter().filter(|&decision| is_free[self.shape.slot(decision)]);
+            self.wander(cost, solution, freed.collect(), &mut engine)
+        } else {
+            cost
+        };
+        self.shape.keep(keeping, solution, is_free, &mut engine.lowering)?;
         engine.demand_below(ceiling);
+        if !stays_near {
+            engine.lowering.solver.roam();
+        }
         let (least, most) = NEIGHBOURHOOD_WORK;
-        let found =
-            engine.step(3 * self.propagating + self.copying + (self.stalled.1 / 300).clamp(least, most));
-        let (is_exhausted, mut work) =
-            (engine.bound() == i64::MAX, engine.work() - self.original.work() + self.copying + steps / 100);
-        let found = match found {
+        let allowed = 3 * self.propagating + self.copying + (self.stalled.1 / 300).clamp(least, most);
+        let found = match engine.step(allowed) {
             Err(error) if error.is_stop() => None,
             found => found?,
         };
+        let searched = engine.work() - self.original.work();
+        let needed = (engine.bound() == i64::MAX)
+            .then(|| searched.saturating_sub(self.propagating) as f64 / allowed as f64);
+        for (_, kind, size) in self.sizes.iter_mut().filter(|size| size.0 == keeping && !is_wandering) {
+            size.learn(needed, *kind == selection);
+        }
+
+        let (mut work, mut gain) = (choosing + self.copying + searched, 0.0);
         self.stalled = (self.stalled.0 + 1, self.stalled.1 + work);
-        let mut gain = 0.0;
-        if let (Some(found), Some(objective)) = (found, model.objective()) {
+        if let (Some(found), Some(objective)) = (found, self.scoreboard.model().objective()) {
             let new_cost = objective.sign() * (objective.constant + found.sum(&objective.terms) as i64);
             gain = (self.best_cost as f64 - new_cost as f64).max(0.0);
             if gain > 0.0 {
@@ -222,23 +179,52 @@ impl Neighbourhoods<'_> {
             }
             work += self.move_to(new_cost, Arc::new(found));
         }
-        self.learn(next, gain, work as f64, (!is_wandering).then_some(is_exhausted));
+        // Early gains are large whoever makes them, so each is measured against its like.
+        let (gain, effort) = ((gain / self.usual_gain).sqrt(), work as f64);
+        self.keepings.reward(keeping, gain, effort);
+        self.selections.reward(selection, gain, effort);
+        self.stays_near.reward(stays_near, gain, effort);
         Ok(work)
     }
 
-    fn learn(&mut self, position: usize, gain: f64, work: f64, is_exhausted: Option<bool>) {
-        let kind = &mut self.kinds[position];
-        kind.tries += 1;
-        if let Some(is_exhausted) = is_exhausted {
-            let factor = 1.0 + (0.8 / f64::from(kind.tries).sqrt()).max(0.1);
-            kind.share =
-                if is_exhausted { kind.share * factor } else { kind.share / factor }.clamp(1e-4, 0.95);
+    /// Whether each slot is free, and the work that it took to choose.
+    fn choose(
+        &mut self,
+        keeping: Keeping,
+        selection: Selection,
+        candidates: &[Operand],
+        solution: &Assignment,
+    ) -> (Vec<bool>, u64) {
+        let (model, shape) = (self.scoreboard.model(), &self.shape);
+        let mut steps = shape.slots() as u64 / 8 + 4 * shape.decisions.len() as u64;
+        let graph = self.graphs[usize::from(selection.follows_solution())].get_or_insert_with(|| {
+            let graph = Graph::of(model, shape, selection.follows_solution().then_some(solution));
+            steps += 4 * graph.size;
+            graph
+        });
+        let size = self.sizes.iter().find(|size| (size.0, size.1) == (keeping, selection));
+        let count =
+            size.map_or(0.0, |size| size.2.share()) * candidates.len() as f64 + self.rng.random::<f64>();
+        let draft = Draft { model, shape, solution, candidates, rng: &mut self.rng, steps: &mut steps };
+        (draft.select(selection, count.max(2.0) as usize, graph), steps / 100)
+    }
+
+    /// Once no neighbourhood has a better solution, another that is as good, or later nearly, may have one that
+    /// does. Rules out the value of one of the `freed` decisions, and returns the cost to stay below.
+    fn wander(
+        &mut self,
+        cost: i64,
+        solution: &Assignment,
+        mut freed: Vec<Operand>,
+        engine: &mut Optimizer,
+    ) -> i64 {
+        freed.retain(|&decision| matches!(decision, Operand::Int(_)) || solution.value(decision) == 1);
+        if let Some(&changed) = freed.choose(&mut self.rng) {
+            let same = having(&mut engine.lowering, changed, solution.value(changed));
+            engine.lowering.solver.clause(&same.map(|bound| !bound));
         }
-        // Early gains are large whoever makes them, so each is measured against its like.
-        (kind.gain, kind.work) =
-            (0.95 * kind.gain + (gain / self.usual_gain).sqrt(), 0.95 * kind.work + work);
-        let best_rate = self.kinds.iter().map(|kind| kind.gain / kind.work).fold(f64::MIN_POSITIVE, f64::max);
-        let kind = &mut self.kinds[position];
-        kind.clock += work / (0.1 + kind.gain / kind.work / best_rate);
+        let heat = if self.stalled.0 > 8 * STALLED { self.usual_gain } else { 0.0 };
+        let slack = -self.rng.random::<f64>().max(0.01).ln() * heat;
+        cost.max(self.best_cost.saturating_add(slack as i64)).saturating_add(1)
     }
 }
