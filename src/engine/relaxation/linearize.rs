@@ -4,16 +4,18 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use lcg::{Bound, Signed, Status};
+use rustc_hash::FxHashMap;
 
 use super::cuts::{Cliques, Tour};
 use super::program::Program;
 use super::propagator::Relaxation;
 use super::row::{Combination, Range, Row, Term, indicator};
+use crate::control::Control;
 use crate::engine::Lowering;
 use crate::error::Result;
 use crate::lower::Domains;
 use crate::model::Relation::{AtLeast, AtMost, Exactly};
-use crate::model::{Claim, Constraint, IntSet, Lit, Model, Objective, Operand, Relation, Sum};
+use crate::model::{Claim, Constraint, Int, IntSet, Lit, Model, Objective, Operand, Relation, Sum};
 
 /// Once the rows have this many terms, no integer gets a literal for each of its values,
 const TERMS: usize = 400_000;
@@ -38,6 +40,8 @@ pub(super) struct Linearizer<'l> {
     domains: &'l Domains,
     /// By the model's integer.
     claims: Vec<BTreeMap<Claim, Bound>>,
+    /// The literals that say that a wide integer is in a relation to a number.
+    thresholds: FxHashMap<Lit, (Int, Relation, i64)>,
     /// Each sum is in its relation to 0 when its literal holds.
     drafts: Vec<(Affine, Relation, Bound)>,
     terms: usize,
@@ -70,17 +74,42 @@ impl Affine {
 }
 
 /// `None` if there are no rows. It comes with the meaning of each Boolean that a row may have.
-pub(super) fn relax(model: &Model, lowering: &mut Lowering) -> Result<Option<(Relaxation, Vec<Meaning>)>> {
+pub(super) fn relax(
+    model: &Model,
+    lowering: &mut Lowering,
+    control: &Control,
+) -> Result<Option<(Relaxation, Vec<Meaning>)>> {
     let domains = Domains::of(model)?;
-    let (claims, drafts, cliques, tours) = Default::default();
-    let mut linearizer = Linearizer { lowering, domains: &domains, claims, drafts, terms: 0, cliques, tours };
+    let (claims, thresholds, drafts, cliques, tours) = Default::default();
+    let mut linearizer =
+        Linearizer { lowering, domains: &domains, claims, thresholds, drafts, terms: 0, cliques, tours };
     for int in domains.integers() {
         let claims =
             domains.atoms(int).iter().map(|atom| (atom.claim, linearizer.literal(atom.lit))).collect();
         linearizer.claims.push(claims);
+        for atom in domains
+            .atoms(int)
+            .iter()
+            .filter(|_| domains.values(int).len() > 4 * domains.atoms(int).len() as u64)
+        {
+            let (lit, least) = match (atom.claim, domains.values(int).bounds()) {
+                (Claim::AtLeast(least), _) => (atom.lit, least),
+                (Claim::Equals(value), (min, _)) if value == min => (!atom.lit, min + 1),
+                (Claim::Equals(value), (_, max)) if value == max => (atom.lit, max),
+                _ => continue,
+            };
+            linearizer
+                .thresholds
+                .extend([(lit, (int, AtLeast, least)), (!lit, (int, AtMost, least.saturating_sub(1)))]);
+        }
     }
+    let mut polled = 0;
     model.replay(&mut |_, constraint| {
         linearizer.add(constraint);
+        if linearizer.terms > polled + 10_000 {
+            polled = linearizer.terms;
+            control.proceed()?;
+        }
         Ok(())
     })?;
     let objective = linearizer.affine(&model.objective().map_or(Ok(Sum::default()), Objective::cost)?);
@@ -93,6 +122,7 @@ pub(super) fn relax(model: &Model, lowering: &mut Lowering) -> Result<Option<(Re
         }));
     }
     linearizer.tie_claims(&objective);
+    control.proceed()?;
     Ok(linearizer.finish(objective).map(|relaxation| (relaxation, meanings)))
 }
 
@@ -181,6 +211,21 @@ impl Linearizer<'_> {
 
     fn add(&mut self, constraint: Constraint<'_>) {
         match constraint {
+            // A Boolean that implies a bound is a variable bound, and needs no column for the threshold.
+            Constraint::Clause(&[a, b])
+                if let Ok((bounded, other)) = [(a, b), (b, a)]
+                    .into_iter()
+                    .filter(|pair| self.thresholds.contains_key(&pair.0))
+                    .exactly_one() =>
+            {
+                let (int, relation, bound) = self.thresholds[&bounded];
+                self.add(Constraint::Linear {
+                    terms: &[(1, int.into())],
+                    relation,
+                    bound,
+                    when: Some(!other),
+                });
+            }
             Constraint::Clause(lits) => self.add(Constraint::Count { lits, relation: AtLeast, bound: 1 }),
             Constraint::Count { lits, relation, bound } => {
                 let literals = lits.iter().map(|&lit| self.literal(lit)).collect();
@@ -204,6 +249,7 @@ impl Linearizer<'_> {
     /// Ties the literals about an integer to each other, and to the integer if a row has it.
     fn tie_claims(&mut self, objective: &Affine) {
         let mut is_used = vec![false; self.lowering.solver.trail().variables()];
+        self.drafts.iter().for_each(|draft| is_used[draft.2.of.variable()] = true);
         let sums = self.drafts.iter().map(|draft| &draft.0).chain([objective]);
         sums.flat_map(|sum| &sum.terms).for_each(|term| is_used[term.0] = true);
         for (int, claims) in self.domains.integers().zip(std::mem::take(&mut self.claims)) {
@@ -211,9 +257,12 @@ impl Linearizer<'_> {
             if claims.is_empty() {
                 continue;
             }
-            let ((min, max), is_used) = (domain.bounds(), own.terms.iter().any(|term| is_used[term.0]));
+            let ((min, max), is_in_row) = (domain.bounds(), own.terms.iter().any(|term| is_used[term.0]));
             let (mut values, mut steps) = (Cases::new(), vec![(min, Bound::TRUE)]);
-            for (claim, literal) in claims {
+            let is_full = claims.len() as u64 >= domain.len();
+            for (claim, literal) in
+                claims.into_iter().filter(|claim| is_full || is_used[claim.1.of.variable()])
+            {
                 match claim {
                     Claim::Equals(value) if domain.contains(value) => values.push((value, literal)),
                     Claim::AtLeast(least) if min < least && least <= max => steps.push((least, literal)),
@@ -238,9 +287,9 @@ impl Linearizer<'_> {
                 self.count(literals, if others.is_empty() { Exactly } else { AtMost }, 1);
             }
             let own = own.plus(-1, &Affine::weighing(values.iter().copied()));
-            if is_used && values.len() as u64 == domain.len() {
+            if is_in_row && values.len() as u64 == domain.len() {
                 self.compare(own, Exactly, &least);
-            } else if is_used {
+            } else if is_in_row {
                 self.compare(own.clone(), AtLeast, &least);
                 self.compare(own, AtMost, &most);
             }

@@ -29,10 +29,10 @@ use neighbourhood::Kind;
 use tree::{Outcome, Tree};
 
 const KINDS: [Kind; 3] = [Kind::Rounded, Kind::Induced, Kind::Connected];
-/// The part of the variables that the first neighbourhood of a kind leaves free.
-const FIRST_PART: f64 = 0.15;
-/// The least work for a neighbourhood, and its rounds of cuts.
-const NEIGHBOURHOOD: (u64, u32) = (20_000, 5);
+/// The part of the variables that the first neighbourhood of a kind leaves free, and the most that any does.
+const PARTS: (f64, f64) = (0.15, 0.7);
+/// The least work for a neighbourhood.
+const NEIGHBOURHOOD: u64 = 40_000;
 
 /// What a step has come to.
 pub(crate) enum Progress {
@@ -74,12 +74,14 @@ impl BranchAndCut {
     /// `None` if the model has no linear relaxation. It has only what [`Lowering`] takes.
     pub fn new(model: &Model, seed: u64, control: &Control) -> Result<Option<Self>> {
         let mut lowering = Lowering::seeded(model, seed, control)?;
-        let Some((relaxation, literals)) = linearize::relax(model, &mut lowering)? else { return Ok(None) };
+        let Some((relaxation, literals)) = linearize::relax(model, &mut lowering, control)? else {
+            return Ok(None);
+        };
         let integers = (0..model.variables.integers()).map(|int| lowering.signed(Int(int).into())).collect();
         Ok(Some(Self {
             whole: Problem { tree: Tree::new(relaxation, &mut lowering.solver), lowering },
             part: None,
-            records: [Record { part: FIRST_PART, tries: 0, work: 0, failures: 0 }; KINDS.len()],
+            records: [Record { part: PARTS.0, tries: 0, work: 0, failures: 0 }; KINDS.len()],
             integers,
             literals,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
@@ -120,7 +122,7 @@ impl BranchAndCut {
     pub fn step(&mut self, budget: u64) -> Progress {
         let end = self.work().saturating_add(budget);
         while self.work() < end {
-            let left = (end - self.work()).min(NEIGHBOURHOOD.0);
+            let left = (end - self.work()).min(NEIGHBOURHOOD / 2);
             let Some((Problem { lowering, tree }, kind, last)) = &mut self.part else {
                 match self.whole.tree.step(&mut self.whole.lowering.solver, left) {
                     Outcome::Found => return Progress::Found(self.whole.lowering.decode()),
@@ -138,11 +140,12 @@ impl BranchAndCut {
                 return Progress::Found(lowering.decode());
             } else if outcome != Outcome::Paused || lowering.solver.work() >= *last {
                 let change = 1.0 + 1.0 / (4.0 + record.tries.min(30) as f64).sqrt();
-                record.part = if outcome == Outcome::Exhausted {
-                    (record.part * change).min(0.95)
-                } else {
-                    record.part / change
-                };
+                record.part =
+                    if outcome == Outcome::Exhausted { record.part * change } else { record.part / change };
+                // So large a part is hardly easier than the whole.
+                if record.part > PARTS.1 {
+                    (record.part, record.failures) = (PARTS.1, record.failures + 10);
+                }
                 self.part = None;
                 self.open_neighbourhood();
             }
@@ -150,13 +153,15 @@ impl BranchAndCut {
         Progress::Paused
     }
 
-    /// Neighbourhoods get as much work as the whole problem while they find solutions, and less as they fail.
+    /// Neighbourhoods get twice the work of the whole problem while they find solutions, and down to a third as they
+    /// fail, or while the root is being cut.
     fn open_neighbourhood(&mut self) {
         let Problem { lowering, tree } = &mut self.whole;
         let usable = if tree.best.is_empty() { &self.records[..1] } else { &self.records[..] };
         let failures = usable.iter().map(|record| record.failures).min().unwrap_or(0);
         let spent: u64 = self.records.iter().map(|record| record.work).sum();
-        if tree.spent[0].0 < 2 || spent * (10 + failures.min(90)) > 20 * lowering.solver.work() {
+        let patience = if tree.is_cutting() { 30 } else { failures.min(30) };
+        if tree.root.is_empty() || spent * (6 + patience) > 12 * lowering.solver.work() {
             return;
         }
         let kind =
@@ -169,11 +174,11 @@ impl BranchAndCut {
         let copying = (relaxation.program.nonzeros() + 8 * point.len() as u64) / 20;
         (record.tries, record.failures, record.work) =
             (record.tries + 1, record.failures + 1, record.work + copying);
-        let mut part = Problem { lowering: lowering.clone(), tree: tree.fork(NEIGHBOURHOOD.1) };
+        let mut part = Problem { lowering: lowering.clone(), tree: tree.fork() };
         let start = lowering.solver.work();
         part.tree.confine(&fixings, &mut part.lowering.solver);
         record.work += part.lowering.solver.work() - start;
-        let budget = NEIGHBOURHOOD.0.max(tree.first_solve) * (2 + record.tries.isqrt()) / 2;
+        let budget = NEIGHBOURHOOD.max(tree.first_solve) * (2 + record.tries.isqrt()) / 2;
         self.part = Some((part, kind, start + budget));
     }
 }

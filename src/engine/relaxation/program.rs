@@ -71,6 +71,17 @@ impl Program {
         }
     }
 
+    /// Drops all cuts if they have more terms than half the other rows.
+    pub fn drop_heavy_cuts(&mut self) {
+        let terms = |is_cut| {
+            self.rows.iter().filter(|row| row.is_cut == is_cut).map(|row| row.terms.len()).sum::<usize>()
+        };
+        if 2 * terms(true) > terms(false) {
+            [&mut self.rows, &mut self.pool].into_iter().for_each(|rows| rows.retain(|row| !row.is_cut));
+            self.compact();
+        }
+    }
+
     /// Starts afresh, without the variables that are fixed at the root and the rows that they settle.
     fn compact(&mut self) {
         let ranges = &self.ranges;

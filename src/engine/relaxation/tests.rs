@@ -1,7 +1,7 @@
 //! Against brute force: no row, cut or reason removes a solution, and the search ends on the optimum.
 
 use itertools::Itertools;
-use lcg::{Bound, Signed, Status};
+use lcg::{Bound, Signed};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;
@@ -113,24 +113,19 @@ fn no_cut_or_reason_removes_a_solution() {
         let meets = |point: &[i64], bound: Bound| bound.of.sign() * point[bound.of.variable()] >= bound.least;
         let (solver, tree) = (&mut search.whole.lowering.solver, &mut search.whole.tree);
 
-        // The cuts come before any solution is ruled out.
+        // Each solution is found, and then ruled out, with the rows and the reasons checked on the way.
+        let mut left = points;
         tree.spent[0].0 = 1;
-        while tree.rounds > 0 {
-            assert_eq!(tree.step(solver, 1), Outcome::Paused, "seed {seed}");
-            let program = &tree.relaxation(solver).program;
-            for (row, point) in program.rows.iter().cartesian_product(&points) {
+        loop {
+            let outcome = tree.step(solver, 1);
+            let rows = &tree.relaxation(solver).program.rows;
+            for (row, point) in rows.iter().cartesian_product(&left) {
                 let sum: i128 =
                     row.terms.iter().map(|term| i128::from(term.1) * i128::from(point[term.0])).sum();
                 assert!((row.lower.into()..=row.upper.into()).contains(&sum), "seed {seed}: {row:?}");
-                cuts += usize::from(row.is_cut && row.idle == 0 && point == &points[0]);
             }
-        }
-
-        // Each solution is found, and then ruled out, with the reasons of every node checked on the way.
-        let mut left = points.clone();
-        loop {
-            let outcome = tree.step(solver, 1);
-            if solver.propagate(u64::MAX) == Status::Stable && solver.trail().level() > 0 {
+            cuts += usize::from(rows.iter().any(|row| row.is_cut));
+            if solver.trail().level() > 0 {
                 let trail = solver.trail().clone();
                 for (bound, reason) in tree.relaxation(solver).reasons(&trail) {
                     let is_met = |point: &&Vec<i64>| reason.iter().all(|&part| meets(point, part));

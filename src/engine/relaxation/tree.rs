@@ -10,14 +10,19 @@ use super::cuts;
 use super::propagator::Relaxation;
 
 const DIVES: [Rule; 3] = [Rule::Up, Rule::Near, Rule::Cheap];
-/// The conflicts after which a dive ends, and the first run of proving.
-const CONFLICTS: (u64, u64) = (10, 100);
+/// The conflicts after which a dive ends, and the first run of proving. Later runs are longer.
+const CONFLICTS: (u64, u64) = (10, 200);
 /// Proving gets this many times the work of diving.
 const PROVING: u64 = 4;
-/// Cutting stops after so many rounds running that each add less than this part to what all have gained.
-const STALL: (u32, f64) = (3, 0.01);
-/// A round of cuts may take this much work, or as much as the first solve did.
-const CUTTING: u64 = 3_000;
+/// Cutting stops after so many rounds running, or twice as many if it is worthwhile, that each gain less than this part of the gap that the first began with.
+const STALL: (u32, f64) = (3, 0.004);
+/// Cuts that close less of the gap than this are not worth much slower pivots.
+const WORTHWHILE: f64 = 0.08;
+/// A round of cuts may take a sixth of the work of the first solve, but at least the first in a neighbourhood and the second
+/// in the whole problem, and at most the third.
+const CUTTING: (u64, u64, u64) = (1_500, 9_000, 100_000);
+/// The most rounds of cuts: in a neighbourhood, at first in the whole problem, and each time that has changed much.
+const ROUNDS: (u32, u32, u32) = (2, 100, 20);
 
 /// How a step of a search ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -40,11 +45,16 @@ pub(super) struct Tree {
     pub best: Arc<Vec<i64>>,
     pub root: Arc<Vec<f64>>,
     /// The rounds of cuts that are left, and how many running have gained little.
-    pub rounds: u32,
+    rounds: u32,
     stalls: u32,
+    is_whole: bool,
+    /// Its columns and its gap at the last round.
+    cut_at: (usize, f64),
     /// The program's cost at the root, before any cut and before the last round.
     bounds: Option<(f64, f64)>,
+    /// The work of the first solve, and that which the program had done before.
     pub first_solve: u64,
+    inherited: u64,
     /// The rule of this run, and the solver's work and conflicts when it began.
     run: Option<(Rule, u64, u64)>,
     /// The runs and the work of diving, and of proving.
@@ -62,8 +72,11 @@ impl Tree {
             id: solver.add(relaxation),
             best: Arc::default(),
             root: Arc::default(),
-            rounds: 100,
+            rounds: ROUNDS.1,
             stalls: 0,
+            is_whole: true,
+            inherited: 0,
+            cut_at: (0, 0.0),
             bounds: None,
             first_solve: 0,
             run: None,
@@ -74,11 +87,12 @@ impl Tree {
     }
 
     /// The same for a copy of the solver, which starts at its root.
-    pub fn fork(&self, rounds: u32) -> Self {
+    pub fn fork(&self) -> Self {
         let costs = PseudoCosts { probing: 0, ..self.costs.clone() };
         Self {
             costs,
-            rounds,
+            rounds: ROUNDS.0,
+            is_whole: false,
             stalls: 0,
             bounds: None,
             first_solve: 0,
@@ -87,6 +101,10 @@ impl Tree {
             pending: None,
             ..self.clone()
         }
+    }
+
+    pub fn is_cutting(&self) -> bool {
+        self.rounds > 0
     }
 
     pub fn relaxation<'s>(&self, solver: &'s mut Solver) -> &'s mut Relaxation {
@@ -102,7 +120,7 @@ impl Tree {
     }
 
     /// Makes the bounds hold at the root, but for those that the earlier ones rule out.
-    pub fn confine(&self, bounds: &[Bound], solver: &mut Solver) {
+    pub fn confine(&mut self, bounds: &[Bound], solver: &mut Solver) {
         self.relaxation(solver).is_held = true;
         for &bound in bounds {
             if solver.restart(u64::MAX) == Status::Stable && solver.trail().is_open(bound) {
@@ -110,6 +128,7 @@ impl Tree {
             }
         }
         self.relaxation(solver).is_held = false;
+        self.inherited = self.relaxation(solver).program.work();
     }
 
     pub fn step(&mut self, solver: &mut Solver, budget: u64) -> Outcome {
@@ -128,9 +147,12 @@ impl Tree {
                 solver.wake(self.id);
                 continue;
             }
+            if self.first_solve == 0 {
+                self.first_solve = 1 + relaxation.program.work() - self.inherited;
+            }
             match self.run {
-                // One dive comes before the cuts, for an early solution.
-                None if self.rounds > 0 && self.spent[0].0 > 0 => self.cut(solver),
+                // One dive comes before the cuts, unless there is a solution already.
+                None if self.rounds > 0 && (self.spent[0].0 > 0 || !self.best.is_empty()) => self.cut(solver),
                 None => self.begin_run(solver),
                 Some((rule, _, conflicts)) if solver.conflicts() >= conflicts + self.patience(rule) => {
                     self.end_run(solver)
@@ -148,33 +170,42 @@ impl Tree {
 
     /// Adds a round of cuts at the root.
     fn cut(&mut self, solver: &mut Solver) {
-        let relaxation = self.relaxation(solver);
-        let cost = relaxation.program.cost;
-        let (first, last) = *self.bounds.get_or_insert((cost, f64::MIN));
-        self.stalls = if cost - last > STALL.1 * (cost - first) + 1e-7 * cost.abs() + 1e-6 {
-            0
-        } else {
-            self.stalls + 1
-        };
-        self.bounds = Some((first, cost));
-        let has_cut = self.stalls < STALL.0
-            && cuts::separate(&mut relaxation.program, &relaxation.cliques, CUTTING.max(self.first_solve));
-        self.rounds = if has_cut { self.rounds - 1 } else { 0 };
-        relaxation.program.retire_idle();
+        let (relaxation, trail) = solver.propagator(self.id);
+        let (headroom, program) = (relaxation.headroom(trail), &mut relaxation.program);
+        let (first, last) = self
+            .bounds
+            .replace((self.bounds.map_or(program.cost, |bounds| bounds.0), program.cost))
+            .unwrap_or((program.cost, f64::MIN));
+        self.root = Arc::new(program.values.clone());
+        let has_gained = program.cost - last > STALL.1 * (program.cost - first + headroom);
+        self.stalls = if has_gained { 0 } else { self.stalls + 1 };
+        let is_worthwhile = program.cost - first >= WORTHWHILE * headroom;
+        self.rounds = if self.stalls < STALL.0 << u32::from(is_worthwhile) { self.rounds - 1 } else { 0 };
+        if self.rounds > 0 {
+            let budget =
+                (self.first_solve / 6).clamp(if self.is_whole { CUTTING.1 } else { CUTTING.0 }, CUTTING.2);
+            cuts::separate(program, &relaxation.cliques, self.rounds as usize, budget);
+        } else if !is_worthwhile {
+            program.drop_heavy_cuts();
+        }
+        program.retire_idle();
+        self.cut_at = (program.variables.len(), headroom);
         relaxation.is_solved = false;
     }
 
     fn patience(&self, rule: Rule) -> u64 {
-        if rule == Rule::Prove { CONFLICTS.1 * (1 + self.spent[1].0) } else { CONFLICTS.0 }
+        if rule == Rule::Prove { CONFLICTS.1 << self.spent[1].0.min(8) } else { CONFLICTS.0 }
     }
 
     fn begin_run(&mut self, solver: &mut Solver) {
         let [diving, proving] = self.spent;
-        let program = &self.relaxation(solver).program;
-        self.root = Arc::new(program.values.clone());
-        if diving.0 == 0 {
-            self.first_solve = program.work();
+        let (relaxation, trail) = solver.propagator(self.id);
+        let (program, headroom) = (&relaxation.program, relaxation.headroom(trail));
+        // Fixed variables make for stronger cuts, and in a narrower gap small gains count.
+        if self.is_whole && (program.variables.len() < self.cut_at.0 || 3.0 * headroom < self.cut_at.1) {
+            (self.rounds, self.stalls) = (self.rounds.max(ROUNDS.2), 0);
         }
+        self.root = Arc::new(program.values.clone());
         let is_diving = diving.0 < DIVES.len() as u64 || PROVING * diving.1 < proving.1;
         let rule = if is_diving { DIVES[diving.0 as usize % DIVES.len()] } else { Rule::Prove };
         self.run = Some((rule, solver.work(), solver.conflicts()));

@@ -19,16 +19,25 @@ const PARALLEL: f64 = 0.9;
 /// A round adds no more terms than this, beside half as many as the rows have.
 const TERMS: usize = 3_000;
 
-/// Adds the best cuts of one round that takes about `budget`, and tells whether there are any.
-pub(super) fn separate(program: &mut Program, cliques: &Cliques, budget: u64) -> bool {
+/// Adds the best cuts of one round that takes about `budget`.
+pub(super) fn separate(program: &mut Program, cliques: &Cliques, round: usize, budget: u64) {
     let mut cuts = Vec::new();
     cliques.separate(program, budget / 3, &mut cuts);
-    let (first, mut rounder) = (program.ticks as usize >> 1, Rounder::new(program));
-    rounder.path_cuts(budget / 3, first, &mut cuts);
-    rounder.tableau_cuts(budget / 3, &mut cuts);
-    let longest = 150 + program.variables.len() / 8;
-    cuts.retain(|cut| cut.terms.len() <= longest);
-    select(program, cuts)
+    Rounder::new(program).tableau_cuts(budget / 3, &mut cuts);
+    for row in std::mem::take(&mut program.pool) {
+        match rounding::opening_of(&row, program).filter(|_| !row.is_cut) {
+            Some(_) => program.add(row),
+            None => program.pool.push(row),
+        }
+    }
+    Rounder::new(program).path_cuts(budget / 3, round, &mut cuts);
+    cuts.retain(|cut| cut.terms.len() <= longest(program));
+    select(program, cuts);
+}
+
+/// The most terms that a cut may have.
+fn longest(program: &Program) -> usize {
+    150 + program.variables.len() / 8
 }
 
 /// Long cuts slow every later pivot, so they come after short ones that are nearly as deep.

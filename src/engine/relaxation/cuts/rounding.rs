@@ -1,9 +1,10 @@
 //! Mixed-integer rounding of sums of rows (Marchand and Wolsey, 2001). Floating point chooses, and integers derive.
 
 use itertools::Itertools;
+use rustc_hash::FxHashMap;
 
 use super::super::program::{Program, WHOLE};
-use super::super::row::{MULTIPLIERS, Range, Row, Term};
+use super::super::row::{MULTIPLIERS, Range, Row, Term, extent};
 use crate::model::gcd;
 
 /// How many coefficients are tried as the divisor.
@@ -92,8 +93,10 @@ impl<'p> Rounder<'p> {
     /// Gomory's cuts, from the tableau rows of the most fractional variables.
     pub fn tableau_cuts(&mut self, budget: u64, cuts: &mut Vec<Row>) {
         let end = self.program.work() + budget;
-        let nearness =
-            |variable: &usize| ((self.program.values[*variable].rem_euclid(1.0) - 0.5).abs() * 1e3) as u32;
+        let nearness = |&variable: &usize| {
+            let distance = (self.program.values[variable].rem_euclid(1.0) - 0.5).abs();
+            (self.program.ranges[variable].1 - self.program.ranges[variable].0 > 100, (distance * 1e3) as u32)
+        };
         for variable in self.program.fractional().sorted_by_key(nearness).take(100).collect_vec() {
             let (column, is_in_time) = (self.program.column(variable), self.program.work() < end);
             let row =
@@ -109,23 +112,29 @@ impl<'p> Rounder<'p> {
                 multipliers.iter().map(|&(row, by)| (row, (by * scale).round() as i64)).collect_vec();
             if scale >= 1.0 && total.is_finite() {
                 let equation = self.equation(&multipliers);
-                cuts.extend(self.cut(equation, &[scale as i128]));
+                if equation.outer.len() <= super::longest(self.program) {
+                    cuts.extend(self.cut(equation, &[scale as i128]));
+                }
             }
         }
     }
 
     /// From each tight row, and from paths of rows along which wide integers cancel. Knapsack and flow covers are such.
-    pub fn path_cuts(&mut self, budget: u64, first: usize, cuts: &mut Vec<Row>) {
+    /// `turn` varies the choices.
+    pub fn path_cuts(&mut self, budget: u64, turn: usize, cuts: &mut Vec<Row>) {
         let (end, count) = (self.program.work() + budget, self.program.rows.len());
-        let mut rows_of = vec![Vec::new(); self.program.variables.len()];
+        // A variable bound stands in for its variable, tight or not, if its Boolean is this near to shutting it.
+        let opening = [1.0, 0.3, 0.6][turn % 3];
+        let mut ways = FxHashMap::<usize, Vec<(bool, usize, i64)>>::default();
         for (at, row) in self.program.rows.iter().enumerate().filter(|(_, row)| !row.is_cut) {
-            for &(variable, coefficient) in
-                row.terms.iter().filter(|term| self.is_wide(term.0) && self.is_tight(at))
-            {
-                rows_of[self.program.column(variable).unwrap_or_default()].push((at, coefficient));
+            let is_bound = opening_of(row, self.program).is_some_and(|own| own < opening);
+            for &(variable, own) in row.terms.iter().filter(|term| self.is_wide(term.0)) {
+                if is_bound || self.is_tight(at) {
+                    ways.entry(variable).or_default().push((is_bound, at, own));
+                }
             }
         }
-        for start in (0..count).map(|at| (at + first) % count) {
+        for start in (0..count).map(|at| (at + 7919 * turn) % count) {
             let row = &self.program.rows[start];
             let is_plain = row.terms.iter().all(|term| term.1.abs() == 1 && !self.is_wide(term.0));
             if row.is_cut || is_plain || !self.is_tight(start) || self.program.work() > end {
@@ -134,28 +143,23 @@ impl<'p> Rounder<'p> {
             let (mut multipliers, mut length) = (vec![(start, 1)], 0);
             while length < PATH {
                 let equation = self.equation(&multipliers);
-                // A variable bound, which has two terms, stands in for the variable before anything is rounded.
-                let ways = equation.inner.iter().filter_map(|distance| {
+                let way = equation.inner.iter().filter_map(|distance| {
                     let Source::Variable(variable) = distance.source else { return None };
-                    let is_new = |way: &&Term| multipliers.iter().all(|used| used.0 != way.0);
-                    let ways = rows_of[self.program.column(variable)?].iter().filter(is_new);
-                    let &(row, own) = ways.min_by_key(|way| self.program.rows[way.0].terms.len())?;
-                    let is_bound = self.program.rows[row].terms.len() == 2
-                        && self.program.rows[row].lower < self.program.rows[row].upper;
-                    Some((
-                        (is_bound, distance.value as u64),
-                        row,
-                        own,
-                        distance.sign() * distance.coefficient,
-                    ))
+                    let new = ways
+                        .get(&variable)?
+                        .iter()
+                        .filter(|way| multipliers.iter().all(|used| used.0 != way.1));
+                    let &(is_bound, row, own) =
+                        new.min_by_key(|way| (!way.0, self.program.rows[way.1].terms.len()))?;
+                    Some((is_bound, distance.value as u64, row, own, distance.sign() * distance.coefficient))
                 });
-                let way = ways.max_by_key(|way| way.0);
-                if way.is_none_or(|way| !way.0.0) || multipliers.len() > 8 * PATH {
+                let way = way.max();
+                if way.is_none_or(|way| !way.0) || multipliers.len() > 8 * PATH {
                     let divisors = self.divisors(&equation);
                     cuts.extend(self.cut(equation, &divisors));
                     length += 1;
                 }
-                let Some((_, row, own, summed)) = way else { break };
+                let Some((_, _, row, own, summed)) = way else { break };
                 let common = gcd(own.unsigned_abs().into(), summed.unsigned_abs()) as i128;
                 let (old, new) = (i128::from(own) / common, -summed / common);
                 let total: f64 = multipliers.iter().map(|used| used.1.abs() as f64).sum();
@@ -317,8 +321,23 @@ fn shrunk(mut terms: Vec<Term<i128>>, mut side: i128, program: &Program) -> Opti
         let down = *coefficient - quotient * divisor;
         // Noise is dropped, even from the far end.
         let is_up = down as f64 * (above + 1e-3) > (divisor - down) as f64 * (below + 1e-3);
-        side += if is_up { (divisor - down) * i128::from(max) } else { -down * i128::from(min) };
+        let (change, end) = if is_up { (divisor - down, max) } else { (-down, min) };
+        side = side.checked_add(change.checked_mul(end.into())?)?;
         *coefficient = quotient + i128::from(is_up);
     }
     Row::new(terms, [None, Some(side.div_euclid(divisor))], &program.ranges)
+}
+
+/// If `row` bounds a wide integer by a fractional Boolean, how far that is from the value with the tighter bound.
+pub(super) fn opening_of(row: &Row, program: &Program) -> Option<f64> {
+    let is_boolean = |term: &&Term| program.ranges[term.0] == (0, 1);
+    let terms = Some(&row.terms).filter(|terms| terms.len() == 2 && row.lower < row.upper)?;
+    let &(switch, coefficient) = terms.iter().filter(is_boolean).exactly_one().ok()?;
+    let is_from_above = extent(terms, &program.ranges).1 > row.upper.into();
+    let value = if (coefficient < 0) == is_from_above {
+        program.values[switch]
+    } else {
+        1.0 - program.values[switch]
+    };
+    (WHOLE..1.0 - WHOLE).contains(&value).then_some(value)
 }

@@ -7,6 +7,9 @@ use rustc_hash::FxHashMap;
 use super::super::program::{Program, WHOLE};
 use super::super::row::{Row, indicator};
 
+/// It stops once its cuts have this many terms.
+const TERMS: usize = 200_000;
+
 /// Arcs that make one cycle, or several through the depot. Every other node has one arc out and one in, which is a loop if
 /// it is not visited.
 pub(in super::super) struct Tour {
@@ -39,8 +42,8 @@ impl Tour {
             .unwrap_or(0);
         let (mut sets, mut alive) =
             ((0..count).map(|node| vec![node]).collect_vec(), (0..count).collect_vec());
-        let mut pulls = vec![0.0f64; count];
-        while alive.len() > 1 {
+        let (mut pulls, mut room) = (vec![0.0f64; count], TERMS);
+        while alive.len() > 1 && room > 0 {
             // Merging along an arc that is taken whole loses no cut, and needs no search.
             let whole = alive.iter().filter(|&&node| node != root).find_map(|&node| {
                 let heavy = links[node].iter().filter(|link| *link.0 != root && *link.1 > 1.0 - WHOLE);
@@ -58,8 +61,10 @@ impl Tour {
                     .max_by(|&a, &b| visits[a].total_cmp(&visits[b]))
                     .unwrap_or(node);
                 let needed = visits[most] + if self.has_depot { 0.0 } else { visits[root] - 1.0 };
-                if node != root && links[node].values().sum::<f64>() < 2.0 * needed - 0.02 {
-                    cuts.extend(self.cut(&sets[node], most, root, program));
+                if node != root && room > 0 && links[node].values().sum::<f64>() < 2.0 * needed - 0.02 {
+                    let cut = self.cut(&sets[node], most, root, program);
+                    room -= cut.as_ref().map_or(0, |cut| cut.terms.len().min(room));
+                    cuts.extend(cut);
                 }
             };
             check(merged);
