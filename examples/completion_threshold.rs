@@ -62,7 +62,8 @@ impl Search {
         open: &[usize],
         mut known: Vec<Set>,
     ) -> queenc::Result<bool> {
-        let mut covered = if more == 1 { known.iter().fold(Set::default(), Set::union) } else { Set::default() };
+        let mut covered =
+            if more == 1 { known.iter().fold(Set::default(), Set::union) } else { Set::default() };
         for (position, &place) in open.iter().enumerate() {
             // Any placement can be mirrored so that its innermost queen is the last of her mirror images.
             let orbit_at = |place: usize| self.squares.get(place).map(|&square| orbit(square, self.n));
@@ -76,13 +77,21 @@ impl Search {
             } else {
                 let is_safe = |other: &usize| !attacks(self.squares[place], self.squares[*other]);
                 let left: Vec<usize> = open[..position].iter().copied().filter(is_safe).collect();
-                self.spoil(queens, more - 1, &left, known.iter().filter(|known| known.has(place)).copied().collect())?
+                self.spoil(
+                    queens,
+                    more - 1,
+                    &left,
+                    known.iter().filter(|known| known.has(place)).copied().collect(),
+                )?
             };
             if is_spoiled {
                 return Ok(true);
             }
             queens.pop();
-            for found in self.solutions[found_before..].iter().filter(|found| queens.iter().all(|&queen| found.has(queen))) {
+            for found in self.solutions[found_before..]
+                .iter()
+                .filter(|found| queens.iter().all(|&queen| found.has(queen)))
+            {
                 known.push(*found);
                 covered = if more == 1 { covered.union(found) } else { covered };
             }
@@ -137,14 +146,21 @@ fn main() -> Result<(), Box<dyn Error>> {
         let (problem, mut formula, mut proof) = (search.problem(&queens)?, Vec::new(), Vec::new());
         let answer = queenc::solve_with_proof(&problem, &Options::new(), &mut formula, &mut proof)?;
         assert!(matches!(answer.outcome(), Outcome::Infeasible) && answer.evidence() == Evidence::Proof);
-        assert!(KNOWN.get(n as usize - 4).is_none_or(|&known| known == term), "a({n}) = {term} is not the published term");
+        assert!(
+            KNOWN.get(n as usize - 4).is_none_or(|&known| known == term),
+            "a({n}) = {term} is not the published term"
+        );
         if let Some(folder) = arguments.get(2).map(Path::new) {
             std::fs::create_dir_all(folder)?;
             std::fs::write(folder.join(format!("{n}.cnf")), formula)?;
             std::fs::write(folder.join(format!("{n}.drat")), proof)?;
         }
         let pins: Vec<String> = problem.pins().iter().map(Square::to_string).collect();
-        println!("a({n}) = {term}, from {} solutions; proved impossible: {}", search.solutions.len() / 8, pins.join(" "));
+        println!(
+            "a({n}) = {term}, from {} solutions; proved impossible: {}",
+            search.solutions.len() / 8,
+            pins.join(" ")
+        );
     }
     Ok(())
 }

@@ -160,6 +160,50 @@ fn maxsat_solvers() {
 }
 
 #[test]
+#[ignore = "needs cadical"]
+fn an_outside_proof_is_checked() {
+    let sandbox = Sandbox::new();
+    sandbox.run("export 6 --pin 1,1 -o corner.cnf").exits(0);
+    for style in ["", "--no-binary"] {
+        sandbox.write("answer", &sandbox.outside(&format!("cadical {style} corner.cnf p.drat")).stdout);
+        sandbox.run("verify p.drat --against corner.cnf").exits(0);
+        assert_eq!(
+            sandbox.run("decode corner.cnf answer --proof p.drat --json").exits(1).json()["evidence"],
+            "proof"
+        );
+    }
+    let solve = |problem: &str| {
+        sandbox.run(&format!("solve {problem} --solver-cmd 'cadical {{cnf}} {{proof}}' --json"))
+    };
+    assert_eq!(solve("6 --pin 1,1").exits(1).json()["evidence"], "proof");
+    assert_eq!(solve("6").exits(0).json()["evidence"], "checked");
+    solve("domination -D n=4 --proof p.lrat").exits(0);
+    sandbox.run("verify p.lrat --against p.lrat.cnf").exits(0).prints("LRAT");
+}
+
+#[test]
+#[ignore = "needs clasp"]
+fn clasp_reads_the_old_wcnf() {
+    assert_eq!(
+        round_trip("domination -D n=5 --old-wcnf", "q.wcnf", "clasp q.wcnf").exits(0).json()["objective"],
+        3
+    );
+    round_trip("domination -D n=5", "q.wcnf", "clasp q.wcnf").exits(3).prints("--old-wcnf");
+    let solve = |file| Sandbox::new().run(&format!("solve domination -D n=5 --solver-cmd 'clasp {file}'"));
+    solve("{wcnf}").exits(4).complains("{old-wcnf}");
+    solve("{old-wcnf}").exits(0).prints("objective 3");
+}
+
+#[test]
+#[ignore = "needs glpsol"]
+fn glpk_is_not_taken_for_highs() {
+    assert_eq!(
+        round_trip("6 --pin 1,1", "q.mps", "glpsol --freemps q.mps -w answer").exits(1).json()["solver"],
+        "glpk"
+    );
+}
+
+#[test]
 #[ignore = "needs rate"]
 fn an_outside_checker_accepts_proofs_and_rejects_a_truncated_one() {
     let sandbox = Sandbox::new();

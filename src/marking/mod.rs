@@ -207,6 +207,12 @@ impl<'a> Pair<'a> {
             let findings = Findings::of(problem, &placement)?;
             example.faults = findings.first().iter().map(ToString::to_string).collect();
             example.drawing = Drawing::of_findings(problem, &placement, &findings)?;
+        } else if let Subject::Instance(instance) = self.subject {
+            let on =
+                self.listing.shown.iter().zip(values).filter(|(_, is_on)| **is_on).map(|(&number, _)| number);
+            // An integer with no value, or with two, may leave nothing to draw.
+            let pictures = instance.pictures_of(&self.export.values(self.subject, &on.collect_vec())?);
+            example.drawing = Drawing::of_pictures(pictures.unwrap_or_default());
         }
         if example.faults.is_empty() {
             let owners = self.owners().collect_vec();

@@ -79,15 +79,16 @@ impl Dimacs {
                     "the proof refutes the file, but that no longer has the {written} clauses of the problem"
                 ))
             }
-            _ => infeasible(&manifest, solver, Evidence::Proof),
+            _ => infeasible(&manifest, &loaded, solver, Evidence::Proof),
         };
         let answer = answer.despite(loaded.subject().assumption());
         Ok((loaded, answer))
     }
 }
 
-fn infeasible(manifest: &Manifest<'_>, solver: &str, evidence: Evidence) -> Answer {
-    let reason = manifest.bound.map(|bound| format!("none has the objective {bound} or better"));
+fn infeasible(manifest: &Manifest<'_>, loaded: &Loaded, solver: &str, evidence: Evidence) -> Answer {
+    let bound = manifest.bound.map(|bound| loaded.subject().scale().value(bound));
+    let reason = bound.map(|bound| format!("none has the objective {bound} or better"));
     Answer { reason, ..Answer::new(Outcome::Infeasible, solver, evidence) }
 }
 
@@ -133,8 +134,9 @@ fn judge(claim: &Claim, manifest: &Manifest<'_>, loaded: &Loaded, body: impl Buf
         Ok((solution.objective().filter(|_| manifest.bound.is_none()), solution))
     })?;
     let answer = match (claim.verdict, checked) {
-        (Verdict::Infeasible, _) => infeasible(manifest, claim.solver, Evidence::Claimed),
+        (Verdict::Infeasible, _) => infeasible(manifest, loaded, claim.solver, Evidence::Claimed),
         (_, Some((solution, _))) if let Some((bound, value)) = manifest.bound.zip(solution.objective()) => {
+            let [value, bound] = [value, bound].map(|integer| solution.scale().value(integer));
             says(Outcome::Solved(solution)).because(format!("the objective {value} meets the bound {bound}"))
         }
         // clasp says "unknown" of a file that it cannot read, and complains only on standard error.

@@ -6,7 +6,9 @@ use std::sync::{Arc, Mutex};
 
 use clap::Args;
 use itertools::Itertools;
-use queenc::{Answer, Conflict, Drawing, Evidence, Explanation, Freedom, Part, Repair, Result, Subject};
+use queenc::{
+    Answer, Conflict, Drawing, Evidence, Explanation, Freedom, Members, Part, Repair, Result, Subject,
+};
 use serde_json::{Value, json};
 
 use crate::cli::args::{OutputArgs, SolverArgs};
@@ -71,7 +73,7 @@ impl Explain {
             &self.given.files(&self.problem),
         )?;
         if presenter.file.as_ref().is_some_and(|file| matches!(file.form, Form::Board(_))) {
-            return Err(bad_input("an explanation is more than a board; save it as .json or .svg"));
+            return Err(bad_input("an explanation is more than a board; save it as .json, .svg or .tex"));
         }
         let unknown = Answer::abandoned(&options, None, None);
         let printer =
@@ -117,7 +119,7 @@ impl ExplanationPrinter {
         let saved = file.map_or(Ok(()), |file| match file.form {
             Form::Json => file.out.write_all_with(|out| out.write_json(&self.json(explanation))),
             _ => match explanation.map(|explanation| self.draw(explanation)).transpose()? {
-                Some(drawing) if !drawing.is_empty() => file.out.write_all_with(|out| drawing.write_svg(out)),
+                Some(drawing) if !drawing.is_empty() => file.out.write_all_with(|out| out.draw(&drawing)),
                 _ => {
                     note("note: there is no board to draw, so the file was not written");
                     Ok(())
@@ -154,6 +156,7 @@ impl ExplanationPrinter {
                     "minimal": conflict.is_minimal,
                     "instances": conflict.instances,
                     "instances_minimal": conflict.are_instances_minimal,
+                    "members": conflict.members,
                     "reason": conflict.reason,
                     "argument": conflict.argument,
                     "argued_on_all": conflict.argument.as_ref().map(|_| conflict.is_argued_on_all),
@@ -201,6 +204,14 @@ impl ExplanationPrinter {
         }
         if is_due(Stage::Instances) {
             print_instances(conflict, out)?;
+            for Members { instance, kind, members, .. } in &conflict.members {
+                writeln!(
+                    out,
+                    "In {instance}, it takes only {}: {}",
+                    counted(members.len(), kind),
+                    members.join(", ")
+                )?;
+            }
         }
         if is_due(Stage::Repair) {
             self.print_repair(conflict, out)?;

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use clap::Args;
 use itertools::Itertools;
+use queenc::lang::Decimal;
 use queenc::{Control, Encoding, Error, Format, Loaded, Numbering, Result};
 
 use crate::cli::args::{EncodingArgs, IfGiven, PresolveArgs, named, seconds};
@@ -40,7 +41,7 @@ pub(in crate::cli) struct Export {
     sweep: Option<Sweep>,
     /// Ask for an objective of K or better, in place of the best one
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
-    bound: Option<i64>,
+    bound: Option<Decimal>,
     /// Write the LP relaxation, in which no variable has to be whole
     #[arg(long)]
     relax: bool,
@@ -166,7 +167,10 @@ impl Export {
             .presolve(self.presolve.or(is_as_compared))
             .break_symmetry(self.break_symmetry || is_as_compared && loaded.subject().has_objective())
             .if_given(self.seed, queenc::Export::seed)
-            .if_given(self.bound, queenc::Export::bound)
+            .if_given(
+                self.bound.map(|bound| loaded.subject().scale().limit(bound)).transpose()?,
+                queenc::Export::bound,
+            )
             .relax(self.relax)
             .annotate(self.annotate.is_some())
             .names(self.annotate.as_deref() == Some("names"))

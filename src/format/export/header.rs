@@ -5,7 +5,7 @@ use std::io::BufRead;
 
 use super::stream::Stream;
 use super::{Format, Manifest};
-use crate::compile::Statement;
+use crate::compile::{Statement, Subject};
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
 use crate::model::Indices;
@@ -19,14 +19,20 @@ const DATA_WIDTH: usize = 160;
 
 impl Manifest<'_> {
     /// The comments at the top. People read an LP file, so there the data is left for the end.
-    pub(super) fn write_header(&self, summary: &str, stream: &mut Stream<'_>) -> Result<()> {
-        let mark = self.format.comment_mark();
+    pub(super) fn write_header(&self, subject: Subject<'_>, stream: &mut Stream<'_>) -> Result<()> {
+        let (mark, summary, scale) = (self.format.comment_mark(), subject.summary(), subject.scale());
         writeln!(stream, "{mark} {VERSION_LINE}{VERSION}")?;
         writeln!(stream, "{mark} problem: {:.DATA_WIDTH$}", summary.escape_default().to_string())?;
-        if let Some(bound) = self.bound {
+        if let Some(bound) = self.bound.map(|bound| scale.value(bound)) {
             writeln!(stream, "{mark} bound: the objective is {bound} or better")?;
         }
         if let Some(maximize) = self.maximize.filter(|_| self.bound.is_none()) {
+            if scale.value(1000) != 1000.into() {
+                writeln!(
+                    stream,
+                    "{mark} objective: made one whole number, with no decimal point and later objectives as lower digits"
+                )?;
+            }
             let is_negated = maximize && self.format != Format::Lp;
             let own = if self.format == Format::Wcnf {
                 "the weight of the broken soft clauses"

@@ -180,7 +180,8 @@ impl Export {
         self
     }
 
-    /// Asks for an objective of `bound` or better, in place of the best one.
+    /// Asks for an objective of `bound` or better, in place of the best one. For a model with decimals or several
+    /// objectives, [`Scale::limit`](crate::lang::Scale::limit) gives that integer.
     #[must_use]
     pub fn bound(self, bound: i64) -> Self {
         Self { bound: Some(bound), ..self }
@@ -297,7 +298,7 @@ impl Export {
             .transpose()?;
         let comments = legend.as_ref().map(|legend| Comments { legend, has_names: self.has_names });
         let mut stream = Stream::new(out, self.control.clone());
-        let header = |stream: &mut Stream<'_>| manifest.write_header(&compiled.subject.summary(), stream);
+        let header = |stream: &mut Stream<'_>| manifest.write_header(compiled.subject, stream);
         if self.format != Format::Opb {
             header(&mut stream)?;
         }
@@ -397,6 +398,7 @@ fn shown_variables(
 pub(crate) fn require_bound(solution: &Solution, bound: Option<i64>, maximize: Option<bool>) -> Result<()> {
     match solution.objective().zip(bound) {
         Some((value, bound)) if value != bound && Some(value > bound) != maximize => {
+            let [value, bound] = [value, bound].map(|integer| solution.scale().value(integer));
             let message = format!("its objective is {value}, and the export asks for {bound} or better");
             Err(Error::new(ErrorKind::Invalid, message))
         }

@@ -1,7 +1,8 @@
 //! Says whether some groups of a model's constraints can hold together.
 //!
 //! A SAT solver gets the model once, with a selector literal for each group, and its cores name the groups to
-//! blame. Any other solver gets a new model for each question.
+//! blame. Any other solver gets a new model for each question, and so does `auto` where globals would make that
+//! formula large.
 
 use std::ops::RangeInclusive;
 
@@ -24,6 +25,9 @@ use crate::solve::{Method, Options, dispatch};
 /// The conflicts that a core may take, where it is only wanted if it comes cheaply.
 const CHEAP_CONFLICTS: u32 = 2_000;
 
+/// The most values that the arguments of all globals may have, for one formula with selectors.
+const GUARDED_VALUES: u64 = 5_000;
+
 /// No model can declare this name.
 const SELECTORS: &str = "#selector";
 
@@ -31,6 +35,7 @@ pub(super) struct Groups {
     pub model: Model,
     /// For each constraint, in order. One in no group always holds.
     group_of: Vec<Option<usize>>,
+    has_large_globals: bool,
     options: Options,
     selected: Option<Selected>,
 }
@@ -51,12 +56,24 @@ impl Groups {
         group_of: impl Fn(Label<'_>) -> Option<usize>,
         options: Options,
     ) -> Result<Self> {
-        let mut groups = Vec::new();
-        model.replay(&mut |label, _| {
+        let (mut groups, mut values) = (Vec::new(), 0u64);
+        model.replay(&mut |label, constraint| {
             groups.push(group_of(label));
+            if let Constraint::Global(_) = constraint {
+                constraint.for_each_operand(|operand| {
+                    let (min, max) = model.variables.bounds(operand);
+                    values = values.saturating_add(max.abs_diff(min));
+                });
+            }
             Ok(())
         })?;
-        Ok(Self { model, group_of: groups, options, selected: None })
+        Ok(Self {
+            model,
+            group_of: groups,
+            has_large_globals: values > GUARDED_VALUES,
+            options,
+            selected: None,
+        })
     }
 
     /// `members` are sorted.
@@ -104,6 +121,7 @@ impl Groups {
     /// The solver, loaded when it is first needed, if the method has cores.
     fn selected(&mut self) -> Result<Option<&mut Selected>> {
         let backend = match self.options.method {
+            Method::Auto if self.has_large_globals => return Ok(None),
             Method::Auto => SatBackend::DEFAULT,
             Method::Sat(backend) => backend,
             Method::Backtrack
@@ -131,12 +149,20 @@ impl Groups {
 
     /// The model with a selector for each of the first `count` groups. The others always hold.
     fn guarded(&self, count: usize) -> Result<(Model, Vec<Lit>)> {
-        let mut builder = Builder::new(self.model.variables.clone(), &self.options.control);
-        let selectors = builder.model.booleans(SELECTORS, count as u32)?;
-        let mut groups = self.group_of.iter();
+        // A label tells the group of each constraint that a global becomes.
+        let (mut numbered, mut groups) = (Model::over(self.model.variables.clone()), self.group_of.iter());
         self.model.replay(&mut |label, constraint| match groups.next() {
             Some(&Some(group)) if group < count => {
-                guard::add(&mut builder, label, constraint, selectors[group])
+                numbered.add(Label::indexed(SELECTORS, &[group as i64]), constraint)
+            }
+            _ => numbered.add(label, constraint),
+        })?;
+        let numbered = numbered.into_decomposed(&self.options.control)?;
+        let mut builder = Builder::new(numbered.variables.clone(), &self.options.control);
+        let selectors = builder.model.booleans(SELECTORS, count as u32)?;
+        numbered.replay(&mut |label, constraint| match (label.name, label.index) {
+            (SELECTORS, &[group, ..]) => {
+                guard::add(&mut builder, label, constraint, selectors[group as usize])
             }
             _ => builder.keep(label, constraint),
         })?;

@@ -8,9 +8,11 @@ use itertools::Itertools;
 use super::conflict::Core;
 use super::groups::Groups;
 use super::oracle::{Oracle, Verdict};
-use super::{ConstraintInstance, Part, was_stopped};
+use super::{Conflict, ConstraintInstance, Part, members, was_stopped};
+use crate::compile::Subject;
 use crate::control::Control;
 use crate::error::Result;
+use crate::lang::Field;
 use crate::model::Label;
 
 /// A model may have thousands of instances, each a hard question. So this takes at most this long,
@@ -20,26 +22,28 @@ const TIMES_THE_CONFLICT: u32 = 3;
 /// Among more instances than this, a few less would help no reader.
 const READABLE: usize = 16;
 
-/// The instances that cannot hold with the squares of `conflict`, and whether each is known to be needed.
-pub(super) fn needed(
+/// A named constraint at one index, in the integers that the model is grounded in.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(String, Vec<i64>);
+
+/// Fills in the instances that cannot hold with the squares of `core`, and then the members of their globals.
+pub(super) fn narrow_down(
     oracle: &Oracle<'_>,
-    conflict: &Core,
+    core: &Core,
     spent: Duration,
-) -> Result<(Vec<ConstraintInstance>, bool)> {
+    conflict: &mut Conflict,
+) -> Result<()> {
     let is_named = |label: Label<'_>| {
         oracle.member_of(label).is_some_and(|member| matches!(oracle.parts[member], Part::Constraint(_)))
     };
-    let Some(model) = oracle.model_of(&conflict.members)? else { return Ok((Vec::new(), true)) };
+    conflict.are_instances_minimal = true;
+    let Some(model) = oracle.model_of(&core.members)? else { return Ok(()) };
     let mut all = BTreeSet::new();
     model.replay(&mut |label, _| {
-        all.extend(is_named(label).then(|| ConstraintInstance::of(label)));
+        all.extend(is_named(label).then(|| Key::of(label)));
         Ok(())
     })?;
-    let all = Vec::from_iter(all);
-    // Every name is needed, so one that has a single instance needs that.
-    if all.iter().map(|instance| &instance.name).all_unique() {
-        return Ok((all, true));
-    }
+    let mut keys = Vec::from_iter(all);
 
     // Half of a time limit is left for the repair.
     let control = &oracle.options.control;
@@ -47,15 +51,29 @@ pub(super) fn needed(
     let control = control
         .clone()
         .with_time_limit(control.time_left().map_or(allowance, |left| allowance.min(left / 2)));
-    let group_of =
-        |label: Label<'_>| all.binary_search(&ConstraintInstance::of(label)).ok().filter(|_| is_named(label));
-    let mut groups = Groups::new(model, group_of, oracle.options.clone().control(control.clone()))?;
-    let mut core = Core { members: (0..all.len()).collect(), word: conflict.word.clone() };
-    let is_minimal = !was_stopped(narrow(&mut groups, &mut core, &control))?;
-    if is_minimal {
-        was_stopped(seek_smaller(&mut groups, &mut core, all.len(), &control))?;
+    let options = oracle.options.clone().control(control.clone());
+    // Every name is needed, so one that has a single instance needs that.
+    if !keys.iter().map(|key| &key.0).all_unique() {
+        let group_of =
+            |label: Label<'_>| keys.binary_search(&Key::of(label)).ok().filter(|_| is_named(label));
+        let mut groups = Groups::new(model.clone(), group_of, options.clone())?;
+        let mut core = Core { members: (0..keys.len()).collect(), word: core.word.clone() };
+        conflict.are_instances_minimal = !was_stopped(narrow(&mut groups, &mut core, &control))?;
+        if conflict.are_instances_minimal {
+            was_stopped(seek_smaller(&mut groups, &mut core, keys.len(), &control))?;
+        }
+        keys = (0..)
+            .zip(keys)
+            .filter(|(member, _)| core.members.binary_search(member).is_ok())
+            .map(|(_, key)| key)
+            .collect();
     }
-    Ok((core.members.iter().map(|&member| all[member].clone()).collect(), is_minimal))
+    conflict.instances = keys.iter().map(|key| key.named_in(oracle.subject)).collect();
+    if keys.len() <= READABLE {
+        let model = model.filtered(|label| !is_named(label) || keys.contains(&Key::of(label)))?;
+        conflict.members = members::needed(oracle, &model, &keys, &options)?;
+    }
+    Ok(())
 }
 
 fn narrow(groups: &mut Groups, core: &mut Core, control: &Control) -> Result<()> {
@@ -82,8 +100,17 @@ fn seek_smaller(groups: &mut Groups, best: &mut Core, total: usize, control: &Co
     Ok(())
 }
 
-impl ConstraintInstance {
-    fn of(label: Label<'_>) -> Self {
-        Self { name: label.name.to_owned(), index: label.index.to_vec() }
+impl Key {
+    pub fn of(label: Label<'_>) -> Self {
+        Self(label.name.to_owned(), label.index.to_vec())
+    }
+
+    pub fn named_in(&self, subject: Subject<'_>) -> ConstraintInstance {
+        let Self(name, index) = self;
+        let fields = match subject {
+            Subject::Instance(instance) => instance.instance_names(name, index),
+            _ => index.iter().map(|&value| Field::Number(value.into())).collect(),
+        };
+        ConstraintInstance { name: name.clone(), index: index.clone(), fields }
     }
 }

@@ -8,6 +8,7 @@ use super::instances::Key;
 use super::oracle::{Oracle, Verdict, Word, decided};
 use super::{ConstraintInstance, was_stopped};
 use crate::built;
+use crate::check::Outcome;
 use crate::compile::Subject;
 use crate::error::Result;
 use crate::model::global::{AllDifferent, BinPacking, Cardinality, Cumulative, Disjunctive, Rectangles};
@@ -28,27 +29,47 @@ pub struct Members {
 }
 
 /// For the globals among `instances` that can do with fewer than they have. `model` is those and what always holds.
-pub(super) fn needed(oracle: &Oracle<'_>, model: &Model, instances: &[Key], options: &Options) -> Result<Vec<Members>> {
+pub(super) fn needed(
+    oracle: &Oracle<'_>,
+    model: &Model,
+    instances: &[Key],
+    options: &Options,
+) -> Result<Vec<Members>> {
     let mut globals = Vec::new();
     model.replay(&mut |label, constraint| {
         let key = Key::of(label);
-        globals.push(members_of(constraint).filter(|_| instances.contains(&key)).map(|members| (key, members)));
+        globals
+            .push(members_of(constraint).filter(|_| instances.contains(&key)).map(|members| (key, members)));
         Ok(())
     })?;
     // Each member is a constraint's position in the model, and its own in the constraint.
     let count = |position: usize| globals[position].as_ref().map_or(0, |(_, (_, members))| members.len());
-    let all = (0..globals.len()).flat_map(|position| (0..count(position)).map(move |own| (position, own))).collect_vec();
+    let all = (0..globals.len())
+        .flat_map(|position| (0..count(position)).map(move |own| (position, own)))
+        .collect_vec();
     let kept = |members: &[usize], position: usize| {
-        members.iter().map(|&member| all[member]).filter(|member| member.0 == position).map(|member| member.1).collect_vec()
+        members
+            .iter()
+            .map(|&member| all[member])
+            .filter(|member| member.0 == position)
+            .map(|member| member.1)
+            .collect_vec()
     };
     let ask = |members: &[usize]| {
         let (mut narrowed, mut positions) = (Model::over(model.variables.clone()), 0..);
         model.replay(&mut |label, constraint| {
-            let kept = positions.next().filter(|&position| count(position) > 0).map(|position| kept(members, position));
+            let kept = positions
+                .next()
+                .filter(|&position| count(position) > 0)
+                .map(|position| kept(members, position));
             match (constraint, kept) {
                 (_, Some(kept)) if kept.is_empty() => Ok(()),
-                (Constraint::AllDifferent(shifted), Some(kept)) => narrowed.add(label, Constraint::AllDifferent(&pick(shifted, &kept))),
-                (Constraint::Global(global), Some(kept)) => narrowed.add(label, Constraint::Global(&only(global, &kept))),
+                (Constraint::AllDifferent(shifted), Some(kept)) => {
+                    narrowed.add(label, Constraint::AllDifferent(&pick(shifted, &kept)))
+                }
+                (Constraint::Global(global), Some(kept)) => {
+                    narrowed.add(label, Constraint::Global(&only(global, &kept)))
+                }
                 _ => narrowed.add(label, constraint),
             }
         })?;
@@ -56,7 +77,8 @@ pub(super) fn needed(oracle: &Oracle<'_>, model: &Model, instances: &[Key], opti
         let word = Word::of(&answer);
         Ok(decided(answer)?.map_or_else(|| Verdict::Refuted(members.to_vec(), word), Verdict::solved))
     };
-    let mut core = Core { members: (0..all.len()).collect(), word: Word::of(&options.says(crate::check::Outcome::Infeasible)) };
+    let mut core =
+        Core { members: (0..all.len()).collect(), word: Word::of(&options.says(Outcome::Infeasible)) };
     was_stopped(core.shrink(ask, (&options.control, "narrowing the global constraints down"), |_| {}))?;
 
     let narrowed = globals.iter().enumerate().filter_map(|(position, global)| {
@@ -79,16 +101,24 @@ const VALUE: &str = "value";
 /// What they are called, and what stands for each, if the constraint only gets weaker without some.
 fn members_of(constraint: Constraint<'_>) -> Option<(&'static str, Vec<Sum>)> {
     Some(match constraint {
-        Constraint::AllDifferent(shifted) => ("variable", shifted.iter().map(|&(int, _)| Sum::of(int)).collect()),
+        Constraint::AllDifferent(shifted) => {
+            ("variable", shifted.iter().map(|&(int, _)| Sum::of(int)).collect())
+        }
         Constraint::Global(global) => match global {
             Global::AllDifferent(AllDifferent(items)) => ("variable", items.clone()),
-            Global::Cumulative(Cumulative { tasks, .. }) => ("task", tasks.iter().map(|task| task.start.clone()).collect()),
+            Global::Cumulative(Cumulative { tasks, .. }) => {
+                ("task", tasks.iter().map(|task| task.start.clone()).collect())
+            }
             Global::Disjunctive(Disjunctive { starts, .. }) => ("task", starts.clone()),
             Global::Rectangles(Rectangles { starts: [starts, _], .. }) => ("rectangle", starts.clone()),
-            Global::BinPacking(BinPacking { bins, weights, is_exact: false, .. }) if weights.iter().all(|&weight| weight >= 0) => {
+            Global::BinPacking(BinPacking { bins, weights, is_exact: false, .. })
+                if weights.iter().all(|&weight| weight >= 0) =>
+            {
                 ("item", bins.clone())
             }
-            Global::Cardinality(Cardinality { values, .. }) => (VALUE, values.iter().copied().map(Sum::constant).collect()),
+            Global::Cardinality(Cardinality { values, .. }) => {
+                (VALUE, values.iter().copied().map(Sum::constant).collect())
+            }
             _ => return None,
         },
         _ => return None,
@@ -121,12 +151,26 @@ fn pick<T: Clone>(items: &[T], kept: &[usize]) -> Vec<T> {
 
 /// The one declared integer of `sum`, as the model writes it. FlatZinc's have no names that a user knows.
 fn variable_of(sum: &Sum, model: &Model, subject: Subject<'_>) -> Option<String> {
-    let (&[(_, Operand::Int(int))], Subject::Instance(_) | Subject::Model(_)) = (&sum.terms[..], subject) else { return None };
-    let mut blocks = model.variables.blocks().filter(|block| block.domain != Domain::Boolean && block.role != Role::Internal);
+    let (&[(_, Operand::Int(int))], Subject::Instance(_) | Subject::Model(_)) = (&sum.terms[..], subject)
+    else {
+        return None;
+    };
+    let mut blocks = model
+        .variables
+        .blocks()
+        .filter(|block| block.domain != Domain::Boolean && block.role != Role::Internal);
     let block = blocks.find(|block| (block.first..block.first + block.len()).contains(&int.0))?;
     let index = block.indices.tuple(int.0 - block.first);
     let index = match subject {
-        Subject::Instance(instance) => instance.index_names(&block.name, &index).iter().join(", "),
+        Subject::Instance(instance) => instance
+            .tree()
+            .variables
+            .iter()
+            .find(|variable| variable.name == block.name)?
+            .unit
+            .indices(&index)
+            .iter()
+            .join(", "),
         _ => index.iter().join(", "),
     };
     Some(if index.is_empty() { block.name.clone() } else { format!("{}[{index}]", block.name) })

@@ -7,6 +7,7 @@ mod freedom;
 mod groups;
 mod guard;
 mod instances;
+mod members;
 mod oracle;
 mod repair;
 #[cfg(test)]
@@ -22,10 +23,11 @@ use crate::board::{Diagonal, Problem, Square};
 use crate::check::{Evidence, Outcome, Solution};
 use crate::compile::Subject;
 use crate::error::{Error, Result};
-use crate::lang::Instance;
+use crate::lang::{Field, Instance};
 use crate::model::Label;
 pub use argument::{Argument, Case, Forced};
 use conflict::Core;
+pub use members::Members;
 use oracle::{Oracle, Verdict, Word};
 
 /// What [`explain`] found.
@@ -72,18 +74,22 @@ impl Part {
 }
 
 /// A named constraint for one value of each index around it. It is displayed as `row 3` or `clues (1, 4)`.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct ConstraintInstance {
     /// The constraint's name.
     pub name: String,
     /// The values of the indices of the `forall`s that it begins with.
+    #[serde(skip)]
     pub index: Vec<i64>,
+    /// The same, with names where the model has them.
+    #[serde(rename = "index")]
+    pub fields: Vec<Field>,
 }
 
 impl fmt::Display for ConstraintInstance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.index[..] {
+        match &self.fields[..] {
             [] => f.write_str(&self.name),
             [index] => write!(f, "{} {index}", self.name),
             indices => write!(f, "{} ({})", self.name, indices.iter().format(", ")),
@@ -104,6 +110,8 @@ pub struct Conflict {
     pub instances: Vec<ConstraintInstance>,
     /// Whether each of the instances is known to be needed. Only so much time is spent on that.
     pub are_instances_minimal: bool,
+    /// For the global constraints among a few `instances`, those of their members that are enough.
+    pub members: Vec<Members>,
     /// The method that found that `parts` have no solution.
     pub solver: String,
     /// On whose word there is no solution.
@@ -207,7 +215,10 @@ pub fn explain_with_progress<'s>(
             freedom.was_stopped = was_stopped(freedom::explore(subject, options, &mut freedom))?;
             Ok(Explanation::Solvable(freedom))
         }
-        Outcome::Infeasible if subject.assumption().is_none() => {
+        Outcome::Infeasible if let Some(assumption) = subject.assumption() => {
+            Err(Error::input(format!("no solution was found, but {assumption}; give it bounds")))
+        }
+        Outcome::Infeasible => {
             Ok(Explanation::Conflict(find_conflict(subject, options, word, started, &so_far)?))
         }
         _ => Ok(Explanation::Unknown {}),
@@ -250,6 +261,7 @@ fn find_conflict(
         is_minimal: false,
         instances: Vec::new(),
         are_instances_minimal: false,
+        members: Vec::new(),
         solver: core.word.solver.clone(),
         evidence: core.word.evidence,
         reason: None,
@@ -282,8 +294,7 @@ fn find_conflict(
     }
     tell(&conflict);
 
-    (conflict.instances, conflict.are_instances_minimal) =
-        instances::needed(&oracle, &core, started.elapsed())?;
+    instances::narrow_down(&oracle, &core, started.elapsed(), &mut conflict)?;
     if !conflict.are_instances_minimal && options.control.is_due() {
         return Ok(conflict);
     }

@@ -26,7 +26,7 @@ pub(super) struct Oracle<'a> {
     /// Sorted, so the pins come first. Other types refer to a part by its position here, as a member.
     pub parts: Vec<Part>,
     pub options: &'a Options,
-    subject: Subject<'a>,
+    pub subject: Subject<'a>,
     source: Source<'a>,
 }
 
@@ -80,8 +80,10 @@ impl<'a> Oracle<'a> {
                 source: Source::Board(problem),
             });
         }
-        let model = subject.ground(Recipe::default(), &options.control)?.into_owned();
-        let model = model.into_decomposed(&options.control)?;
+        let model = match subject {
+            Subject::FlatZinc(model) => model.translate_for_explaining(&options.control)?,
+            _ => subject.ground(Recipe::default(), &options.control)?.into_owned(),
+        };
         model.replay(&mut |label, _| {
             parts.extend(part_of(subject, label).filter(|part| parts.last() != Some(part)));
             Ok(())

@@ -6,8 +6,10 @@ use itertools::{Itertools, iproduct};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
+use super::Argument;
 use super::groups::Groups;
 use super::oracle::Verdict;
+use crate::board::{Line, Square};
 use crate::model::{Label, Model};
 use crate::{
     Condition, Conflict, Control, Data, Explanation, Instance, Options, Part, Problem, Program, Solver,
@@ -39,7 +41,7 @@ fn random_model(rng: &mut Rng) -> Model {
         };
         model.require(&name.to_string(), condition).unwrap();
     }
-    model.ground(&Control::new()).unwrap().into_owned().into_decomposed(&Control::new()).unwrap()
+    model.ground(&Control::new()).unwrap().into_owned()
 }
 
 #[test]
@@ -146,4 +148,44 @@ fn a_large_board_gets_the_fewest_by_hitting_sets() {
     let pins = [(1, 5), (1, 1), (9, 1), (9, 5), (20, 33), (20, 47)];
     let repair = conflict_of(&Problem::new(70).unwrap().with_pins(pins).unwrap(), &Options::new()).repair;
     assert_eq!(repair.unwrap().lifted.len(), 3);
+}
+
+#[test]
+fn a_global_is_narrowed_to_the_tasks_at_fault() {
+    let source = "let length = [1, 4, 1, 4, 1]  var start[1..5]: 0..9\n\
+        constraint machine: disjunctive(start, length)  constraint early: start[2] + start[4] <= 3";
+    let instance = Instance::new(Program::parse("tasks", source).unwrap(), Data::new()).unwrap();
+    let conflict = conflict_of(&instance, &Options::new());
+    let [blamed] = &conflict.members[..] else { panic!("{conflict:?}") };
+    assert_eq!((&blamed.instance.name[..], blamed.kind), ("machine", "task"));
+    assert_eq!(blamed.members, ["start[2]", "start[4]"]);
+}
+
+#[test]
+fn every_step_of_an_argument_holds() {
+    fn assert_holds(argument: &Argument, problem: &Problem, mut queens: Vec<Square>) {
+        let free = |line: Line, queens: &[Square]| {
+            assert!(queens.iter().all(|queen| !Line::through(*queen).contains(&line)));
+            let is_free =
+                |square: &Square| queens.iter().all(|&queen| Line::shared_by(queen, *square).is_none());
+            line.squares(problem.n()).into_iter().filter(is_free).collect_vec()
+        };
+        for forced in &argument.forced {
+            assert_eq!(free(forced.line, &queens), [forced.square]);
+            queens.push(forced.square);
+        }
+        assert_eq!(free(argument.line, &queens), argument.cases.iter().map(|case| case.square).collect_vec());
+        for case in &argument.cases {
+            assert_holds(&case.argument, problem, [&queens[..], &[case.square]].concat());
+        }
+    }
+    let mut argued = 0;
+    for (n, row, col) in iproduct!(4..=7, 2..=4, 1..=4) {
+        let problem = Problem::new(n).unwrap().with_pins([(1, 1), (row, col)]).unwrap();
+        if let Some(argument) = super::argument::find(&problem) {
+            assert_holds(&argument, &problem, problem.pins().to_vec());
+            argued += 1;
+        }
+    }
+    assert!(argued >= 15, "{argued}");
 }

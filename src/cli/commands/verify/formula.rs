@@ -7,6 +7,7 @@ use std::time::Duration;
 use clap::Args;
 use itertools::Itertools;
 use queenc::check::Dimacs;
+use queenc::lang::Decimal;
 use queenc::marking::{Convention, Counterexample, Marking, Verdict, mark};
 use queenc::{Control, ErrorKind, IntEncoding, Numbering, Result, Subject};
 use serde_json::{Value, json};
@@ -31,7 +32,7 @@ pub(super) struct MarkArgs {
     int: Option<IntEncoding>,
     /// Its solutions are to be those with an objective of K or better
     #[arg(long, value_name = "K", allow_negative_numbers = true)]
-    bound: Option<i64>,
+    bound: Option<Decimal>,
     /// After this long on a formula, say how much was checked
     #[arg(long, value_name = "SECONDS", default_value = "20", value_parser = seconds)]
     time_limit: Duration,
@@ -40,7 +41,8 @@ pub(super) struct MarkArgs {
 impl MarkArgs {
     pub fn mark(&self, formula: &Dimacs, subject: Subject<'_>) -> Result<Marking> {
         let mut convention = Convention::default();
-        (convention.numbering, convention.int, convention.bound) = (self.numbering, self.int, self.bound);
+        (convention.numbering, convention.int) = (self.numbering, self.int);
+        convention.bound = self.bound.map(|bound| subject.scale().limit(bound)).transpose()?;
         mark(formula, subject, convention, &Control::new().with_time_limit(self.time_limit))
     }
 

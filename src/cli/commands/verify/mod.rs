@@ -138,7 +138,7 @@ impl Verify {
                 drawing if drawing.is_empty() => {
                     note("note: the board has the wrong size, so it was not drawn")
                 }
-                drawing => file.write_all_with(|out| drawing.write_svg(out))?,
+                drawing => file.write_all_with(|out| out.draw(&drawing))?,
             }
         }
         Ok(if findings.total() == 0 { Exit::Done } else { Exit::NoSolution })
@@ -150,7 +150,7 @@ impl Verify {
             Destination::stdout().write_all_with(|out| formula::print(&marking, subject, self.json, out))?;
         }
         match (file, marking.counterexample.as_ref().filter(|example| !example.drawing.is_empty())) {
-            (Some(file), Some(example)) => file.write_all_with(|out| example.drawing.write_svg(out))?,
+            (Some(file), Some(example)) => file.write_all_with(|out| out.draw(&example.drawing))?,
             (Some(_), None) => note("note: there is no board to draw, so the file was not written"),
             (None, _) => {}
         }
