@@ -36,7 +36,7 @@ impl Set {
 
 struct Search {
     n: u32,
-    /// From the corners inwards, since that is where queens do the most harm. Mirror images are neighbours.
+    /// From the centre outwards, since central queens attack the most. Mirror images are neighbours.
     squares: Vec<Square>,
     /// Where each square is among them, row by row.
     places: Vec<usize>,
@@ -65,7 +65,7 @@ impl Search {
         let mut covered =
             if more == 1 { known.iter().fold(Set::default(), Set::union) } else { Set::default() };
         for (position, &place) in open.iter().enumerate() {
-            // Any placement can be mirrored so that its innermost queen is the last of her mirror images.
+            // Any placement can be mirrored so that its outermost queen is the last of her mirror images.
             let orbit_at = |place: usize| self.squares.get(place).map(|&square| orbit(square, self.n));
             if covered.has(place) || queens.is_empty() && orbit_at(place) == orbit_at(place + 1) {
                 continue;
@@ -120,10 +120,10 @@ impl Search {
     }
 }
 
-/// The same for a square and its mirror images, and less the further they are from the centre.
+/// The same for a square and its mirror images, and more the further they are from the centre.
 fn orbit(square: Square, n: u32) -> (i64, i64) {
     let [a, b] = [square.row, square.col].map(|index| i64::from((2 * index).abs_diff(n + 1)));
-    (-a * a - b * b, a.min(b))
+    (a * a + b * b, a.min(b))
 }
 
 fn attacks(a: Square, b: Square) -> bool {
