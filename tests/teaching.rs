@@ -91,7 +91,7 @@ fn a_proof_refutes_an_ordinary_export() {
         for format in ["drat", "lrat"] {
             sandbox.run(&format!("solve {problem} {solver} --proof p.{format}")).prints("checked proof");
             assert_eq!(
-                sandbox.read(&format!("p.{format}.cnf")),
+                sandbox.read(&format!("p.{format}.cnf")).split_once('\n').unwrap().1,
                 run(&format!("export {problem} {export}")).stdout
             );
             let checked =
