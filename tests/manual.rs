@@ -62,8 +62,10 @@ fn so_do_its_outside_solvers() {
 #[test]
 #[ignore = "needs the solvers that .ci/run installs"]
 fn each_command_in_the_table_of_solvers_runs() {
-    let table = include_str!("../docs/exports.md").lines().skip_while(|line| !line.starts_with("| Solver | Command"));
-    let commands = table.take_while(|line| !line.starts_with("| HiGHS")).filter_map(|line| line.split('`').nth(1));
+    let table =
+        include_str!("../docs/exports.md").lines().skip_while(|line| !line.starts_with("| Solver | Command"));
+    let commands =
+        table.take_while(|line| !line.starts_with("| HiGHS")).filter_map(|line| line.split('`').nth(1));
     let solved = |command| common::run(&format!("solve 6 --no-presolve --solver-cmd '{command}'")).exits(0);
     assert_eq!(commands.map(solved).count(), 11);
 }

@@ -37,11 +37,11 @@ fn a_formula_is_solved_and_counted_on_its_projection() {
 
 #[test]
 fn a_wrong_formula_gets_a_counterexample() {
-    let lax = homework("5 --amo pairwise", |clauses| clauses.retain(|clause| clause != "-1 -25 0"));
-    let marking = lax.run("verify mine.cnf --against 5 --json").exits(1).json();
+    let lax = homework("6 --amo pairwise", |clauses| clauses.retain(|clause| clause != "-1 -36 0"));
+    let marking = lax.run("verify mine.cnf --against 6 --json").exits(1).json();
     let queens = marking["counterexample"]["queens"].as_array().unwrap();
-    assert!(queens.contains(&json!([1, 1])) && queens.contains(&json!([5, 5])), "{marking}");
-    lax.run("verify mine.cnf --against queens -D n=5").exits(1).prints("Q").prints("is broken");
+    assert!(queens.contains(&json!([1, 1])) && queens.contains(&json!([6, 6])), "{marking}");
+    lax.run("verify mine.cnf --against queens -D n=6").exits(1).prints("Q").prints("is broken");
 
     let strict = homework("5 --amo sequential", |clauses| clauses.insert(0, "-1 -8 0".to_owned()));
     strict

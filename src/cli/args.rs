@@ -103,7 +103,8 @@ pub(super) struct SolverArgs {
     /// An outside program, run without a shell, such as 'kissat {cnf}'
     ///
     /// {cnf}, {lp}, {mps}, {opb} or {wcnf} is the exported file. The answer is read from the file
-    /// {answer}, if the program writes it, and otherwise from its standard output.
+    /// {answer}, if the program writes it, and otherwise from its standard output. With {proof},
+    /// "no solution" counts only if the proof in that file passes its check.
     #[arg(long, value_name = "COMMAND", conflicts_with = "solver")]
     pub solver_cmd: Option<OutsideSolver>,
     /// Give up with "unknown" after this long

@@ -42,12 +42,17 @@ impl Integer {
         i64::try_from(i128::from(self.min) + above).unwrap_or(i64::MAX)
     }
 
+    /// In words, a bit of what is called `name`, less `base`.
+    pub fn bit(place: usize, name: &str, base: i64) -> String {
+        format!("bit {place} of {name}{}", if base == 0 { String::new() } else { format!(" less {base}") })
+    }
+
     /// What one of its Booleans says, about a variable called `name`.
     pub fn meaning(self, name: &str, position: u32) -> String {
         match self.encoding {
             IntEncoding::Direct => format!("{name} = {}", self.min + i64::from(position)),
             IntEncoding::Order => format!("{name} >= {}", self.min + i64::from(position) + 1),
-            IntEncoding::Log | IntEncoding::Auto => format!("bit {position} of {name} less {}", self.min),
+            IntEncoding::Log | IntEncoding::Auto => Self::bit(position as usize, name, self.min),
         }
     }
 }

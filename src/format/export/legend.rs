@@ -10,7 +10,7 @@ use crate::compile::Subject;
 use crate::control::Control;
 use crate::encode::{Formula, Meaning};
 use crate::error::Result;
-use crate::lower::Cnf;
+use crate::lower::{Cnf, Integer};
 use crate::model::{Atom, Claim, Constraint, Domain, Int, Label, Lit, Model};
 
 /// The most literals that a meaning lists in full.
@@ -181,7 +181,7 @@ impl<'a> Legend<'a> {
                 format!("bit {place} of the group of {size}, from 0, that holds what is true in {owner}")
             }
             Meaning::Claim(int, claim) => self.claim(int, claim, true),
-            Meaning::Bit { place, int, base } => format!("bit {place} of {} less {base}", self.integer(int)),
+            Meaning::Bit { place, int, base } => Integer::bit(place, &self.integer(int), base),
             Meaning::PartialSum(least) => format!("a partial sum of {owner} is {least} or more"),
             Meaning::Part(noun) => format!("{noun}, in {owner}"),
         }
