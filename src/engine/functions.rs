@@ -20,9 +20,12 @@ impl Lowering {
             }
             Function::Element { subscripts, items } => self.element(result, &subscripts, |cell| items[cell]),
             Function::Lookup { subscripts, items } if self.excuses(&subscripts).is_empty() => {
-                let cells = self.cells(&subscripts).into_iter();
-                self.solver
-                    .selection(result, &cells.map(|(cell, is_named)| (items[cell], is_named)).collect_vec());
+                let (values, cells) = (self.values(result), self.cells(&subscripts).into_iter());
+                let (possible, others): (Vec<_>, Vec<_>) = cells
+                    .map(|(cell, is_named)| (items[cell], is_named))
+                    .partition(|case| values.contains(case.0));
+                others.into_iter().for_each(|case| self.solver.clause(&[!case.1]));
+                self.solver.selection(result, &possible);
             }
             Function::Lookup { subscripts, items } => {
                 self.element(result, &subscripts, |cell| Signed::ZERO + items[cell])

@@ -1,7 +1,7 @@
 //! A model to a solver, and values back. The size does not depend on how wide the integers are.
 
 use itertools::Itertools;
-use lcg::{Bound, Shifted, Signed, Solver};
+use lcg::{Bound, Shared, Shifted, Signed, Solver};
 use rustc_hash::FxHashMap;
 
 use super::dives::Dives;
@@ -44,11 +44,11 @@ pub(crate) struct Lowering {
     booleans: Vec<Bound>,
     pub(super) integers: Vec<Signed>,
     /// The values of the variables that have gaps.
-    pub(super) sparse: FxHashMap<Signed, IntSet>,
+    pub(super) sparse: Shared<FxHashMap<Signed, IntSet>>,
     /// The variables that stand for sums, and for the weight of a group's true literal.
-    pub(super) named: FxHashMap<Sum, Signed>,
-    pub(super) weights: FxHashMap<Addend, Signed>,
-    pub(super) groups: Groups,
+    pub(super) named: Shared<FxHashMap<Sum, Signed>>,
+    pub(super) weights: Shared<FxHashMap<Addend, Signed>>,
+    pub(super) groups: Shared<Groups>,
     pub(super) dives: Dives,
     pub(super) control: Control,
 }
@@ -88,10 +88,10 @@ impl Lowering {
             cost_terms: Default::default(),
             booleans: Vec::new(),
             integers: Vec::new(),
-            sparse: FxHashMap::default(),
-            named: FxHashMap::default(),
-            weights: FxHashMap::default(),
-            groups: Groups::of(model, &domains, &is_summed)?,
+            sparse: Shared::default(),
+            named: Shared::default(),
+            weights: Shared::default(),
+            groups: Groups::of(model, &domains, &is_summed)?.into(),
             dives: Dives::default(),
             control: control.clone(),
         };
@@ -107,6 +107,13 @@ impl Lowering {
                 _ => lowering.add(constraint).map_err(|error| error.in_constraint(label.name)),
             }
         })?;
+        // The result of a lookup skips its gaps with no clause for each.
+        for int in domains.integers().filter(|&int| domains.values(int).has_gaps()) {
+            let of = lowering.signed(int.into());
+            if !lowering.solver.is_selected(of) {
+                lowering.confine(of, domains.values(int));
+            }
+        }
         lowering.define_cost(&cost)?;
         lowering.solver.link_selections();
         lowering.plan_dives(model);
@@ -115,7 +122,11 @@ impl Lowering {
 
     /// A Boolean that says something of an integer becomes the solver's own literal for that.
     fn declare(&mut self, model: &Model, domains: &Domains) -> Result<()> {
-        self.integers = domains.integers().map(|int| self.variable(domains.values(int))).try_collect()?;
+        for values in domains.integers().map(|int| domains.values(int)) {
+            let of = self.solver.variable(values.bounds().0, values.bounds().1);
+            self.sparse.extend(values.has_gaps().then(|| (of, values.clone())));
+            self.integers.push(of);
+        }
         if domains.is_contradictory {
             self.solver.clause(&[]);
         }

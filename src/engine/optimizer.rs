@@ -12,13 +12,11 @@ const TURN: (u64, u64) = (20_000, 25);
 /// The work that branch and bound gets for each unit that cores get: while those are closing the gap, and else.
 const DESCENT_SHARE: (u64, u64) = (1, 6);
 
-/// Which side of the gap it works on.
+/// Whether it works on both sides of the gap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Focus {
     Both,
     Solutions,
-    /// Once there is a solution.
-    Bounds,
 }
 
 #[derive(Clone)]
@@ -74,7 +72,7 @@ impl Optimizer {
     /// From now on it seeks only solutions that cost less.
     pub fn demand_below(&mut self, cost: i64) {
         if self.best.replace(cost).is_none() {
-            self.lowering.drop_greedy_dives();
+            self.lowering.dive_for_cost();
         }
         self.lowering.solver.clause(&[self.lowering.cost.at_most(cost - 1)]);
     }
@@ -131,12 +129,12 @@ impl Optimizer {
     fn next_turn(&mut self) {
         let (was_cores, _, earlier_bound) = self.turn;
         let (length, bound) = (TURN.0.max(self.work() / TURN.1), self.bound());
-        let is_cores =
-            self.focus == Focus::Bounds || self.focus == Focus::Both && !was_cores && self.turn.1 > 0;
+        let is_cores = self.focus == Focus::Both && !was_cores;
         let Lowering { solver, cost, cost_terms, .. } = &mut self.lowering;
         if is_cores && self.cores.is_none() {
             (self.cores, self.first_bound) = (Some(Cores::new(*cost, cost_terms.clone(), solver)), bound);
         }
+        solver.expect_refutation(is_cores);
         let gap = self.best.map_or(i64::MAX, |best| best - bound);
         let is_closing = was_cores
             && ((bound - earlier_bound) > gap / 50 || bound - self.first_bound > 4 * gap.min(1 << 60));

@@ -49,7 +49,7 @@ fn bounds_and_solutions_meet_at_the_optimum() {
             })
             .unwrap();
         let optimum = random::solutions(&model).into_values().flatten().min();
-        for focus in [Focus::Both, Focus::Solutions, Focus::Bounds] {
+        for focus in [Focus::Both, Focus::Solutions] {
             let (mut optimizer, mut best) =
                 (Optimizer::new(&model, focus, seed, &Control::new()).unwrap(), None);
             while optimizer.bound() < i64::MAX {

@@ -10,8 +10,6 @@ use crate::trail::Reason;
 
 /// How far back a bound is followed, to find that the rest of a clause implies it.
 const MINIMIZING_DEPTH: u32 = 16;
-/// The reasons of longer rows cost too much for that.
-const MINIMIZING_TERMS: usize = 40;
 
 #[derive(Clone, Default)]
 pub(crate) struct Analysis {
@@ -94,7 +92,7 @@ impl Solver {
         #[cfg(test)]
         self.analysis.learned.push(nogood.iter().map(|entry| !entry.0).collect());
         let glue = nogood.iter().map(|entry| entry.1).dedup().count() as u32;
-        self.search.note_glue(glue);
+
         self.backjump(nogood.get(1).map_or(0, |second| second.1 as usize));
         let mut reason = Reason::Decision;
         if nogood.len() > 1 {
@@ -174,7 +172,7 @@ impl Solver {
             }
         }
         debug_assert!(out[before..].iter().all(|&bound| past.holds(bound)), "{reason:?}");
-        self.trail.spend(30 + 7 * read + 12 * (out.len() - before));
+        self.trail.spend(30 + 4 * read + 10 * (out.len() - before));
     }
 
     fn mark_antecedents(&mut self) {
@@ -191,6 +189,7 @@ impl Solver {
                 (marks[position], needs[position]) = (Mark::Needed, bound.least);
                 marked.push(position);
                 self.trail.spend(30);
+
                 self.trail
                     .known_lit(bound)
                     .into_iter()
@@ -232,13 +231,11 @@ impl Solver {
     /// are on the `levels` only.
     fn is_implied(&mut self, position: usize, bound: Bound, levels: u64, depth: u32) -> bool {
         let reason = self.trail.events[position].reason;
-        match reason {
-            _ if depth > MINIMIZING_DEPTH || levels & self.level_bit(position) == 0 => return false,
-            Reason::Decision | Reason::Assumed(_) => return false,
-            Reason::Row(row) | Reason::RowCondition(row) if self.rows.row(row).1.len() > MINIMIZING_TERMS => {
-                return false;
-            }
-            _ => {}
+        // The reasons of rows and propagators cost more to find than the shorter clause saves.
+        let is_dear = matches!(reason, Reason::Row(_) | Reason::RowCondition(_) | Reason::Lazy(..));
+        let is_decided = matches!(reason, Reason::Decision | Reason::Assumed(_));
+        if is_dear || is_decided || depth > MINIMIZING_DEPTH || levels & self.level_bit(position) == 0 {
+            return false;
         }
         let start = self.analysis.antecedents.len();
         self.explain(bound, reason, position);

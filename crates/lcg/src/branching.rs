@@ -3,9 +3,10 @@
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::bound::{Bound, Lit, Signed};
-use crate::dive::Phase;
+use crate::bound::{Bound, LARGEST, Lit, Signed};
+use crate::dive::Dive;
 use crate::order::Order;
+use crate::shared::Shared;
 use crate::solver::Solver;
 use crate::trail::{Reason, Trail};
 
@@ -18,9 +19,11 @@ pub(crate) struct Branching {
     is_high: Vec<bool>,
     /// By variable, the value to search near. It overrules that.
     targets: Vec<i64>,
+    /// By variable, the sign that is small in a good solution, if that is known.
+    hopes: Shared<Vec<Option<Signed>>>,
     /// The variables that settle the others.
-    leading: Vec<Signed>,
-    pub dives: Vec<Vec<Phase>>,
+    leading: Shared<Vec<Signed>>,
+    pub dives: Vec<Dive>,
     /// The one that is being followed.
     pub dive: Option<usize>,
     pub cursor: Cursor,
@@ -46,7 +49,8 @@ impl Branching {
             order: Order::new(),
             is_high: Vec::new(),
             targets: Vec::new(),
-            leading: Vec::new(),
+            hopes: Shared::default(),
+            leading: Shared::default(),
             dives: Vec::new(),
             dive: None,
             cursor: Cursor::default(),
@@ -77,7 +81,16 @@ impl Branching {
         self.is_high[small.variable()] = !small.is_positive();
     }
 
-    pub fn target(&self, of: Signed) -> Option<i64> {
+    pub fn is_guided(&self) -> bool {
+        !self.targets.is_empty()
+    }
+
+    fn target(&self, of: Signed) -> Option<i64> {
+        if self.dive.is_some_and(|dive| self.dives[dive].is_hopeful)
+            && let Some(&Some(small)) = self.hopes.get(of.variable())
+        {
+            return Some(if small == of { -LARGEST } else { LARGEST });
+        }
         self.targets
             .get(of.variable())
             .filter(|&&target| target != NO_TARGET)
@@ -93,7 +106,7 @@ impl Solver {
     /// Names the variables that settle the others, which are decided first among those that were in no conflict.
     pub fn lead_with(&mut self, variables: Vec<Signed>) {
         self.backjump(0);
-        (self.branching.leading, self.branching.cursor) = (variables, Cursor::default());
+        (self.branching.leading, self.branching.cursor) = (variables.into(), Cursor::default());
     }
 
     /// Has it try the least value of `small` first, until it has seen better.
@@ -135,9 +148,12 @@ impl Solver {
         }
     }
 
-    /// Forgets all aims.
-    pub fn roam(&mut self) {
-        self.branching.targets.clear();
+    /// Says that `small` is a cost. It is [preferred](Self::prefer), and hopeful dives always try it least.
+    pub fn hope_for(&mut self, small: Signed) {
+        self.prefer(small);
+        let hopes = &mut *self.branching.hopes;
+        hopes.resize(hopes.len().max(small.variable() + 1), None);
+        hopes[small.variable()] = Some(small);
     }
 
     /// How much a Boolean was in recent conflicts. The last one adds about 1.

@@ -62,7 +62,7 @@ impl Channel {
     pub fn skip(&self, number: u32, of: Signed, trail: &mut Trail) -> Result<(), Conflict> {
         let (mut least, most) = (trail.lower(of), trail.upper(of));
         let mut place = self.below(of, least);
-        trail.spend(20);
+        trail.spend(50);
         while least <= most {
             trail.spend(3);
             match self.case(of, place) {

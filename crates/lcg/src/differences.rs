@@ -2,12 +2,13 @@
 
 use crate::bound::{Bound, Signed};
 use crate::lists::Lists;
+use crate::shared::Shared;
 use crate::trail::{Conflict, Reason, Trail};
 
 #[derive(Clone, Default)]
 pub(crate) struct Differences {
     /// By tail. Each inequality is here twice, the second time as `-tail >= -head + gain`.
-    pub arcs: Lists<Arc>,
+    pub arcs: Shared<Lists<Arc>>,
     /// The tails of the arcs that were added since the last propagation.
     new_tails: Vec<Signed>,
 }
@@ -73,17 +74,21 @@ impl Differences {
 }
 
 impl Arc {
-    #[inline]
+    #[inline(always)]
     pub fn relax(&self, tail: Signed, place: u32, lower: i64, trail: &mut Trail) -> Result<(), Conflict> {
         let bound = Bound { of: self.head, least: lower + self.gain };
-        if trail.holds(bound) {
-            Ok(())
-        } else if trail.holds(self.when) {
+        // One branch that is seldom taken costs less than several that cannot be foreseen.
+        let is_forced = trail.holds(self.when) & !trail.holds(bound);
+        let is_broken = trail.holds(!bound) & !trail.holds(!self.when);
+        if is_forced | is_broken { self.enforce(tail, place, bound, trail) } else { Ok(()) }
+    }
+
+    #[inline(never)]
+    fn enforce(&self, tail: Signed, place: u32, bound: Bound, trail: &mut Trail) -> Result<(), Conflict> {
+        if trail.holds(self.when) {
             trail.push(bound, Reason::Arc(tail, place))
-        } else if trail.holds(!bound) {
-            trail.push(!self.when, Reason::ArcCondition(tail, place))
         } else {
-            Ok(())
+            trail.push(!self.when, Reason::ArcCondition(tail, place))
         }
     }
 }

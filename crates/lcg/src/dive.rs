@@ -1,6 +1,7 @@
 //! Search that follows a plan: the modeller's, or a greedy one.
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use crate::bound::{Bound, Signed};
 use crate::branching::Cursor;
@@ -8,6 +9,17 @@ use crate::solver::Solver;
 
 /// A choice looks at so many open variables at most.
 const WINDOW: usize = 1000;
+
+/// A plan that takes turns with search by activity.
+#[derive(Debug, Clone)]
+pub struct Dive {
+    /// What they leave open is decided by activity.
+    pub phases: Vec<Phase>,
+    /// How much work it gets, where search by activity gets 1.
+    pub share: f64,
+    /// Whether activity then tries the [costs](Solver::hope_for) at their least, and not at their aims.
+    pub is_hopeful: bool,
+}
 
 /// Variables to fix before those of the next phase, and how.
 #[derive(Debug, Clone)]
@@ -33,8 +45,8 @@ pub enum VariableChoice {
     Smallest,
     /// The one with the greatest upper bound.
     Largest,
-    /// The one with the widest gap between its two least values.
-    MaxRegret,
+    /// The first, in an order that is new after each restart.
+    Shuffled,
     /// The one with the fewest values for its activity.
     Weighted,
 }
@@ -58,11 +70,20 @@ pub enum ValueChoice {
 
 impl Solver {
     /// From now on, search by activity takes turns with these dives.
-    pub fn follow(&mut self, dives: Vec<Vec<Phase>>) {
+    pub fn follow(&mut self, dives: Vec<Dive>) {
         self.backjump(0);
         self.search.share_among(dives.len());
-        self.branching.dive = (!dives.is_empty()).then_some(0);
-        (self.branching.dives, self.branching.cursor) = (dives, Cursor::default());
+        self.branching.dives = dives;
+        self.begin_dive(None);
+    }
+
+    pub(crate) fn begin_dive(&mut self, dive: Option<usize>) {
+        (self.branching.dive, self.branching.cursor) = (dive, Cursor::default());
+        let phases = dive.map_or(&mut [][..], |dive| &mut self.branching.dives[dive].phases);
+        for phase in phases.iter_mut().filter(|phase| phase.variable == VariableChoice::Shuffled) {
+            phase.variables.shuffle(&mut self.branching.random);
+            self.trail.spend(5 * phase.variables.len());
+        }
     }
 
     pub(crate) fn next_in_dive(&mut self) -> Option<Bound> {
@@ -72,7 +93,7 @@ impl Solver {
         }
         let (cursor, trail) = (&mut self.branching.cursor, &mut self.trail);
         let phase = loop {
-            let phase = self.branching.dives[dive].get(cursor.phase)?;
+            let phase = self.branching.dives[dive].phases.get(cursor.phase)?;
             match phase.variables.get(cursor.in_phase) {
                 None => (cursor.phase, cursor.in_phase) = (cursor.phase + 1, 0),
                 Some(&of) if trail.width(of) == 0 => cursor.in_phase += 1,
@@ -82,17 +103,17 @@ impl Solver {
         };
         let (variables, value) = (&phase.variables[cursor.in_phase..], phase.value);
         let (mut read, mut best) = (0, (f64::INFINITY, variables[0]));
-        if phase.variable != VariableChoice::InOrder {
+        if !matches!(phase.variable, VariableChoice::InOrder | VariableChoice::Shuffled) {
             let open = variables.iter().inspect(|_| read += 1).filter(|&&of| self.trail.width(of) > 0);
             let mut values = 0;
             for &of in open.take(WINDOW) {
                 let rank = match phase.variable {
-                    VariableChoice::InOrder => 0.0,
+                    VariableChoice::InOrder | VariableChoice::Shuffled => 0.0,
                     VariableChoice::FirstFail => self.size(of, &mut values),
                     VariableChoice::AntiFirstFail => -self.size(of, &mut values),
                     VariableChoice::Smallest => self.trail.lower(of) as f64,
                     VariableChoice::Largest => self.trail.lower(-of) as f64,
-                    VariableChoice::MaxRegret => -(self.regret(of, &mut values) as f64),
+
                     VariableChoice::Weighted => self.size(of, &mut values) / self.weight(of, &mut values),
                 };
                 if rank < best.0 {
@@ -152,12 +173,6 @@ impl Solver {
         });
         *read += 8 + cases / 2;
         if channel.is_total { (cases - holes) as f64 } else { (width + 1 - holes as i64) as f64 }
-    }
-
-    fn regret(&self, of: Signed, read: &mut usize) -> i64 {
-        *read += 8;
-        let mut left = self.cases(of).inspect(|_| *read += 1).filter(|case| !self.trail.is_true(-case.1));
-        left.nth(1).map_or(1, |second| second.0 - self.trail.lower(of))
     }
 
     fn weight(&self, of: Signed, read: &mut usize) -> f64 {

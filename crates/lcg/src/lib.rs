@@ -28,16 +28,18 @@ mod propagator;
 mod propagators;
 mod rows;
 mod search;
+mod shared;
 mod solver;
 #[cfg(test)]
 mod tests;
 mod trail;
 
 pub use bound::{Bound, LARGEST, Shifted, Signed};
-pub use dive::{Phase, ValueChoice, VariableChoice};
+pub use dive::{Dive, Phase, ValueChoice, VariableChoice};
 pub use propagation::Status;
-pub use propagator::{Priority, Propagator, PropagatorId};
+pub use propagator::{Priority, Propagator, PropagatorId, SILENT};
 pub use propagators::Task;
 pub use search::Verdict;
+pub use shared::Shared;
 pub use solver::Solver;
 pub use trail::{Conflict, Past, Trail};

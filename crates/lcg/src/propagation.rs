@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
 use crate::bound::{Bound, Signed};
-use crate::propagator::{Priority, Propagator};
+use crate::propagator::{Priority, Propagator, SILENT};
 use crate::solver::Solver;
 use crate::trail::{Conflict, Event, Reason, Trail};
 
@@ -96,7 +96,7 @@ impl Propagators {
     fn propagate_next(&mut self, priority: Priority, trail: &mut Trail) -> Option<Result<(), Conflict>> {
         let number = self.queues[priority as usize].pop_front()?;
         (self.states[number as usize].is_queued, trail.author) = (false, number);
-        trail.spend(25);
+        trail.spend(35);
         if let Some(idle) = &mut self.states[number as usize].idle {
             *idle = idle.wrapping_add(1);
             if trail.level() > 0
@@ -222,7 +222,7 @@ impl Solver {
             self.differences.propagate(of, trail)?;
         }
         let listeners = &self.listeners[of.index()];
-        trail.spend(10 + 8 * listeners.len());
+        trail.spend(20 + 10 * listeners.len());
         for &listener in listeners {
             match listener {
                 Listener::Arc(tail, place) => {
@@ -243,6 +243,7 @@ impl Solver {
                         channel.skip(number, -channel.of, trail)?;
                     }
                 }
+                Listener::Propagator(number, SILENT) => self.propagators.enqueue(number as usize),
                 Listener::Propagator(number, tag) => {
                     if is_latest && self.propagators.call(number, trail).notify(tag, trail) {
                         self.propagators.enqueue(number as usize);

@@ -6,6 +6,9 @@ use std::marker::PhantomData;
 use crate::bound::{Bound, Signed};
 use crate::trail::{Conflict, Past, Trail};
 
+/// A subscription with this tag wakes its propagator without a call of [`Propagator::notify`].
+pub const SILENT: u32 = u32::MAX;
+
 /// A constraint that narrows bounds, and explains why. It must report a conflict at the latest when its variables
 /// are fixed, and count its work with [`Trail::spend`].
 pub trait Propagator: Any + Send + Duplicate {

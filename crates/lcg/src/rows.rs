@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 
 use crate::bound::{Bound, Signed};
 use crate::lists::Lists;
+use crate::shared::Shared;
 use crate::trail::{Conflict, Event, Past, Reason, Trail};
 
 /// A row with more terms than this waits for the shorter ones, and for the quick propagators.
@@ -15,9 +16,9 @@ pub(crate) struct Rows {
     states: Vec<State>,
     rows: Vec<Row>,
     /// Those of one row are in order of falling span.
-    terms: Vec<Term>,
+    terms: Shared<Vec<Term>>,
     /// By signed variable, its rows and its factor in each. That is 0 where it is the condition.
-    occurrences: Lists<(i64, u32)>,
+    occurrences: Shared<Lists<(i64, u32)>>,
     /// The short rows that may propagate, and the long ones.
     queues: [VecDeque<u32>; 2],
     /// How many events the slacks know of.
@@ -102,7 +103,7 @@ impl Rows {
             }
         }
         self.heard = trail.events.len();
-        trail.spend(6 * visits);
+        trail.spend(4 * visits);
     }
 
     /// Takes back all but the first events, before the trail does.
@@ -129,7 +130,7 @@ impl Rows {
             return Some(trail.push(!row.when, Reason::RowCondition(number)));
         } else if trail.holds(row.when) {
             for &Term { factor, of, .. } in terms.iter().take_while(|term| term.span > slack) {
-                trail.spend(2);
+                trail.spend(1);
                 if factor * trail.width(of) > slack {
                     let room = if factor > slack {
                         0

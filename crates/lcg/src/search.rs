@@ -1,7 +1,6 @@
 //! The search: assumptions, decisions, restarts, and whose turn it is to branch.
 
 use crate::bound::Bound;
-use crate::branching::Cursor;
 use crate::propagation::Status;
 use crate::solver::Solver;
 use crate::trail::Reason;
@@ -39,6 +38,7 @@ pub(crate) struct Search {
     turns: Vec<Turns>,
     /// The work at the start of this turn.
     started: u64,
+    is_proving: bool,
 }
 
 #[derive(Clone, Default)]
@@ -52,8 +52,6 @@ impl Search {
         self.turns.clear();
         self.turns.resize(1 + dives, Turns::default());
     }
-
-    pub fn note_glue(&mut self, _glue: u32) {}
 
     fn is_reduction_due(&self) -> bool {
         self.conflicts >= self.reduced + REDUCTIONS.0 + REDUCTIONS.1 * self.reductions
@@ -158,17 +156,24 @@ impl Solver {
         self.search.conflicts >= self.search.restarted + RESTART_UNIT * luby(restarts + 1)
     }
 
-    /// Search by activity gets as much work as all dives together.
+    /// The turn goes to whoever is furthest behind its share.
     fn next_turn(&mut self) {
         let (turn, now) = (self.turn(), self.trail.nanoseconds);
-        let Search { turns, started, .. } = &mut self.search;
+        let Search { turns, started, is_proving, .. } = &mut self.search;
         turns.resize(turns.len().max(1), Turns::default());
         turns[turn].work += if *started == 0 { 0 } else { now - *started };
-        *started = now;
-        let (free, dives) = (&turns[0], &turns[1..]);
-        let is_diving = dives.iter().map(|dive| dive.work).sum::<u64>() <= free.work;
-        self.branching.dive = (0..dives.len()).min_by_key(|&dive| dives[dive].work).filter(|_| is_diving);
-        self.branching.cursor = Cursor::default();
+        *started = if *is_proving { 0 } else { now };
+        let dives = self.branching.dives.iter().enumerate().filter(|_| !*is_proving);
+        let spent = dives.map(|(number, dive)| (turns[number + 1].work as f64 / dive.share, Some(number)));
+        // The first turn is a dive's, unless there is a solution to search near.
+        let free = turns[0].work as f64 + if self.branching.is_guided() { -1.0 } else { 1.0 };
+        let next = spent.chain([(free, None)]).min_by(|a, b| a.0.total_cmp(&b.0));
+        self.begin_dive(next.and_then(|next| next.1));
+    }
+
+    /// Says whether a refutation is hoped for. Dives then get no turns.
+    pub fn expect_refutation(&mut self, is_proving: bool) {
+        self.search.is_proving = is_proving;
     }
 }
 

@@ -18,6 +18,7 @@ use crate::propagation::{Listener, Propagators};
 use crate::propagator::{Propagator, PropagatorId};
 use crate::rows::Rows;
 use crate::search::Search;
+use crate::shared::Shared;
 use crate::trail::{Reason, Trail};
 
 /// Variables, constraints on them, and a search. Adding a constraint undoes all decisions.
@@ -27,16 +28,16 @@ pub struct Solver {
     pub(crate) clauses: Clauses,
     pub(crate) differences: Differences,
     pub(crate) rows: Rows,
-    pub(crate) channels: Vec<Channel>,
+    pub(crate) channels: Shared<Vec<Channel>>,
     /// The channels that have gained a case since the last propagation.
     pub(crate) new_channels: Vec<u32>,
     /// By variable number, the channel of its equalities, and one that lists all its values.
-    equalities: FxHashMap<usize, u32>,
-    selections: FxHashMap<usize, u32>,
-    indicators: FxHashMap<Bound, Signed>,
+    equalities: Shared<FxHashMap<usize, u32>>,
+    selections: Shared<FxHashMap<usize, u32>>,
+    indicators: Shared<FxHashMap<Bound, Signed>>,
     pub(crate) propagators: Propagators,
     /// By the signed variable whose rise they wait for.
-    pub(crate) listeners: Lists<Listener>,
+    pub(crate) listeners: Shared<Lists<Listener>>,
     /// How many events the listeners know of.
     pub(crate) heard: usize,
     pub(crate) analysis: Analysis,
@@ -54,13 +55,13 @@ impl Solver {
             clauses: Clauses::default(),
             differences: Differences::default(),
             rows: Rows::default(),
-            channels: Vec::new(),
+            channels: Shared::default(),
             new_channels: Vec::new(),
-            equalities: FxHashMap::default(),
-            selections: FxHashMap::default(),
-            indicators: FxHashMap::default(),
+            equalities: Shared::default(),
+            selections: Shared::default(),
+            indicators: Shared::default(),
             propagators: Propagators::default(),
-            listeners: Lists::default(),
+            listeners: Shared::default(),
             heard: 0,
             analysis: Analysis::default(),
             branching: Branching::new(seed),

@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 use super::Notes;
 use crate::bound::{Bound, Shifted, Signed};
-use crate::propagator::{Priority, Propagator};
+use crate::propagator::{Priority, Propagator, SILENT};
 use crate::solver::Solver;
 use crate::trail::{Conflict, Past, Trail};
 
@@ -52,7 +52,7 @@ impl Hall {
 
 impl Propagator for Hall {
     fn subscriptions(&self) -> Vec<(Signed, u32)> {
-        self.terms.iter().flat_map(|term| [(term.of, 0), (-term.of, 0)]).collect()
+        self.terms.iter().flat_map(|term| [(term.of, SILENT), (-term.of, SILENT)]).collect()
     }
 
     fn priority(&self) -> Priority {
@@ -64,7 +64,7 @@ impl Propagator for Hall {
     }
 
     fn propagate(&mut self, trail: &mut Trail) -> Result<(), Conflict> {
-        trail.spend(35 * self.terms.len());
+        trail.spend(45 * self.terms.len());
         self.order.iter_mut().for_each(|entry| entry.0 = trail.upper(self.terms[entry.1 as usize]));
         self.order.sort_by_key(|entry| entry.0);
         self.runs.clear();

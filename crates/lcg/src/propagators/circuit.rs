@@ -2,6 +2,7 @@
 
 use crate::bound::{Bound, Signed};
 use crate::propagator::Propagator;
+use crate::shared::Shared;
 use crate::solver::Solver;
 use crate::trail::{Conflict, Past, Trail};
 
@@ -12,7 +13,7 @@ const CLOSED: u32 = 1 << 31;
 #[derive(Clone)]
 struct Circuit {
     /// Sorted, and without the loops.
-    arcs: Vec<(u32, u32, Bound)>,
+    arcs: Shared<Vec<(u32, u32, Bound)>>,
     /// By node, that it is skipped.
     loops: Vec<Bound>,
     may_skip: bool,
@@ -46,7 +47,7 @@ impl Solver {
         let pending = (0..arcs.len() as u32).filter(|&arc| self.trail.holds(arcs[arc as usize].2)).collect();
         let alone = |node| Node { out: NONE, is_entered: false, other_end: node, len: 1 };
         let nodes = (0..nodes as u32).map(alone).collect();
-        self.add(Circuit { arcs, loops, may_skip, nodes, pending, changes: Vec::new() });
+        self.add(Circuit { arcs: arcs.into(), loops, may_skip, nodes, pending, changes: Vec::new() });
     }
 }
 

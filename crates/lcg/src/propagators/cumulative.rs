@@ -165,7 +165,7 @@ impl TimeTable {
         if !is_sure || earliest == latest || peak <= room {
             return Ok(());
         }
-        trail.spend(45);
+        trail.spend(70);
         let mut place = self.place(earliest);
         while place < last && self.profile[place].0 < earliest + duration {
             let (_, until, load) = self.stretch(place, number);
@@ -241,7 +241,7 @@ impl Propagator for TimeTable {
     fn subscriptions(&self) -> Vec<(Signed, u32)> {
         let tasks =
             self.tasks.iter().zip(0..).flat_map(|(task, number)| task.subscriptions().map(|of| (of, number)));
-        tasks.chain([(-self.capacity.of, u32::MAX)]).collect()
+        tasks.chain([(-self.capacity.of, self.tasks.len() as u32)]).collect()
     }
 
     fn priority(&self) -> Priority {
@@ -275,7 +275,7 @@ impl Propagator for TimeTable {
             stale.clear();
             stale.extend(everyone);
         }
-        trail.spend(8 * stale.len() + self.profile.len());
+        trail.spend(16 * stale.len() + self.profile.len());
         if let Some(&(time, peak)) = self.profile.iter().max_by_key(|step| step.1) {
             self.infer(self.capacity.at_least(peak), (Inference::Capacity, u32::MAX, time), trail)?;
             stale.iter().try_for_each(|&task| self.narrow(task, peak, trail))?;

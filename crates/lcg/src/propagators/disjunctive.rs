@@ -5,7 +5,7 @@ use itertools::Itertools;
 
 use super::Task;
 use crate::bound::{Bound, Shifted, Signed};
-use crate::propagator::{Priority, Propagator};
+use crate::propagator::{Priority, Propagator, SILENT};
 use crate::solver::Solver;
 use crate::trail::{Conflict, Trail};
 
@@ -195,7 +195,7 @@ impl Disjunctive {
 
 impl Propagator for Disjunctive {
     fn subscriptions(&self) -> Vec<(Signed, u32)> {
-        self.tasks.iter().flat_map(Task::subscriptions).map(|of| (of, 0)).collect()
+        self.tasks.iter().flat_map(Task::subscriptions).map(|of| (of, SILENT)).collect()
     }
 
     fn priority(&self) -> Priority {
@@ -223,7 +223,7 @@ impl Propagator for Disjunctive {
         }
         self.windows.sort_unstable_by_key(|window| window.earliest);
         trail.spend(
-            5 * self.tasks.len() + 18 * self.windows.len() * (self.windows.len() + 1).ilog2() as usize,
+            5 * self.tasks.len() + 24 * self.windows.len() * (self.windows.len() + 1).ilog2() as usize,
         );
         if !self.is_mirrored {
             self.check_overload(trail)?;

@@ -1,7 +1,7 @@
 //! The product of two integers.
 
 use crate::bound::{Bound, Shifted, Signed};
-use crate::propagator::Propagator;
+use crate::propagator::{Propagator, SILENT};
 use crate::solver::Solver;
 use crate::trail::{Conflict, Trail};
 
@@ -23,7 +23,11 @@ impl Solver {
 
 impl Propagator for Product {
     fn subscriptions(&self) -> Vec<(Signed, u32)> {
-        self.factors.iter().chain([&self.result]).flat_map(|term| [(term.of, 0), (-term.of, 0)]).collect()
+        self.factors
+            .iter()
+            .chain([&self.result])
+            .flat_map(|term| [(term.of, SILENT), (-term.of, SILENT)])
+            .collect()
     }
 
     fn propagate(&mut self, trail: &mut Trail) -> Result<(), Conflict> {

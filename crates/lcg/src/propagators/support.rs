@@ -1,7 +1,8 @@
 //! Maxima and elements. Differences keep the result above the items; this keeps it from passing them all.
 
 use crate::bound::{Bound, Shifted, Signed};
-use crate::propagator::Propagator;
+use crate::propagator::{Propagator, SILENT};
+use crate::shared::Shared;
 use crate::solver::Solver;
 use crate::trail::{Conflict, Past, Trail};
 
@@ -12,7 +13,7 @@ const RESULT: u32 = u32::MAX;
 #[derive(Clone)]
 struct Support {
     result: Shifted,
-    cases: Vec<(Bound, Shifted)>,
+    cases: Shared<Vec<(Bound, Shifted)>>,
     /// While the first can reach the result's upper bound, and the second its lower one, there is nothing to do.
     witnesses: [usize; 2],
 }
@@ -43,7 +44,7 @@ impl Solver {
         if cases.is_empty() {
             self.clause(&[]);
         } else {
-            self.add(Support { result, cases, witnesses: [0; 2] });
+            self.add(Support { result, cases: cases.into(), witnesses: [0; 2] });
         }
     }
 }
@@ -54,9 +55,20 @@ impl Support {
         if trail.holds(!when) { i64::MIN } else { trail.upper(item) }
     }
 
+    fn is_at_rest(&self, trail: &Trail) -> bool {
+        let ([first, second], least) = (self.witnesses, trail.lower(self.result));
+        let (when, item) = self.cases[first];
+        self.reach(first, trail) >= trail.upper(self.result)
+            && if first == second {
+                trail.holds(when) && trail.lower(item) >= least
+            } else {
+                self.reach(second, trail) >= least
+            }
+    }
+
     /// Why no case `but` one has an item of `least` or more.
     fn rule_out(&self, least: i64, but: u32, past: Past<'_>, reason: &mut Vec<Bound>) {
-        for (_, &(when, item)) in (0..).zip(&self.cases).filter(|case| case.0 != but) {
+        for (_, &(when, item)) in (0..).zip(self.cases.iter()).filter(|case| case.0 != but) {
             let is_short = item.at_most(least - 1);
             reason.push(if past.holds(is_short) { is_short } else { !when });
         }
@@ -66,25 +78,17 @@ impl Support {
 impl Propagator for Support {
     fn subscriptions(&self) -> Vec<(Signed, u32)> {
         let cases = self.cases.iter().flat_map(|&(when, item)| [-when.of, -item.of]);
-        cases.chain([self.result.of]).map(|of| (of, 0)).collect()
-    }
-
-    fn notify(&mut self, _: u32, trail: &Trail) -> bool {
-        let [first, second] = self.witnesses;
-        self.reach(first, trail) < trail.upper(self.result)
-            || if first == second {
-                let (when, item) = self.cases[first];
-                !trail.holds(when) || trail.lower(item) < trail.lower(self.result)
-            } else {
-                self.reach(second, trail) < trail.lower(self.result)
-            }
+        cases.chain([self.result.of]).map(|of| (of, SILENT)).collect()
     }
 
     fn propagate(&mut self, trail: &mut Trail) -> Result<(), Conflict> {
+        if self.is_at_rest(trail) {
+            return Ok(());
+        }
         let (least, most) = (trail.lower(self.result), trail.upper(self.result));
         let mut best = [(i64::MIN, 0); 2];
         for case in 0..self.cases.len() {
-            trail.spend(4);
+            trail.spend(7);
             let reach = (self.reach(case, trail), case);
             best = if reach.0 > best[0].0 { [reach, best[0]] } else { [best[0], best[1].max(reach)] };
             if best[0].0 >= most && best[1].0 >= least {
@@ -107,7 +111,7 @@ impl Propagator for Support {
             return self.rule_out(self.result.offset - bound.least + 1, RESULT, past, reason);
         }
         let open =
-            (0..).zip(&self.cases).filter(|(case, (when, _))| *case != hint / 2 && !past.holds(!*when));
+            (0..).zip(self.cases.iter()).filter(|(case, (when, _))| *case != hint / 2 && !past.holds(!*when));
         let beyond_others = open.map(|(_, &(_, item))| past.upper(item) + 1).max();
         let wanted = (hint % 2 == 1).then(|| bound.least + self.cases[hint as usize / 2].1.offset);
         let least = beyond_others.max(wanted).unwrap_or(past.trail.root(self.result.of) + self.result.offset);

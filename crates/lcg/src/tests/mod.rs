@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::trail::Reason;
-use crate::{Bound, Phase, Signed, Solver, Status, ValueChoice, VariableChoice, Verdict};
+use crate::{Bound, Dive, Phase, Signed, Solver, Status, ValueChoice, VariableChoice, Verdict};
 use rules::{KINDS, Maker, Meaning, holds, value};
 
 fn cases(usual: u64) -> std::ops::Range<u64> {
@@ -120,7 +120,7 @@ fn every_reason_follows_from_its_constraint_alone() {
 
 fn random_phase(maker: &mut Maker) -> Phase {
     use {ValueChoice as Value, VariableChoice::*};
-    let variables = [InOrder, FirstFail, AntiFirstFail, Smallest, Largest, Weighted];
+    let variables = [InOrder, FirstFail, AntiFirstFail, Smallest, Largest, Shuffled, Weighted];
     let values =
         [Value::Least, Value::Greatest, Value::Median, Value::Random, Value::LowerHalf, Value::UpperHalf];
     Phase {
@@ -141,7 +141,9 @@ fn searches_agree_with_brute_force() {
             (0..30).map(|round| (0..round % 5).map(|_| maker.bound()).collect_vec()).collect_vec();
         let mut solutions = completed(&maker, solutions(&maker, &meanings));
         for assumptions in questions {
-            let dives = (0..seed % 2).map(|_| vec![random_phase(&mut maker)]).collect();
+            let dives = (0..seed % 2)
+                .map(|_| Dive { phases: vec![random_phase(&mut maker)], share: 2.0, is_hopeful: false })
+                .collect();
             maker.solver.follow(dives);
             let attempts = std::iter::repeat_with(|| maker.solver.solve(&assumptions, seed % 3));
             let verdict = { attempts }.find(|verdict| *verdict != Verdict::Paused).unwrap();

@@ -58,6 +58,7 @@ impl Trail {
             self.fresh.push(lit);
             side.rung += 1;
         }
+        self.nanoseconds += 25;
     }
 
     /// Clears the atoms that the lower bound no longer reaches.

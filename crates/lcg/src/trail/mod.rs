@@ -233,7 +233,7 @@ impl Trail {
         if level == 0 {
             self.roots[of.index()] = least;
         }
-        self.spend(25);
+        self.spend(35);
     }
 
     pub(crate) fn open_level(&mut self) {
