@@ -5,6 +5,10 @@ mod answers;
 mod common;
 #[path = "language/constructs.rs"]
 mod constructs;
+#[path = "language/names.rs"]
+mod names;
+#[path = "language/objectives.rs"]
+mod objectives;
 
 use common::Sandbox;
 use queenc::{Data, Error, ErrorKind, Export, Format, Instance, Options, Program};
@@ -70,6 +74,10 @@ fn operators_bind_as_documented() {
         "(if 1 < 2 then 1 else 2 + 3) == 1 and true + true == 2",
         "rows([[1, 2, 3], [4, 5, 6]]) == 2 and columns([[1, 2, 3]]) == 3 and min(3, 1_000) == abs(-3)",
         "sum(i, j in 1..3 where j > 1 and 6 div (j - 1) == i) 1 == 1",
+        "0.1 + 0.2 == 0.3 and 1.5 * 1.5 == 2.25 and 2.0 == 2 and max(0.5, 0.25) < 1 and sum([[1.5], [2]]) == 3.5",
+        "floor(-1.5) == -2 and ceil(-1.5) == -1 and round(2.5) == 3 and round(2.49) == 2 and floor(3) == 3",
+        "size(union(0..5, 10..1_000_000_000_000)) == 999_999_999_997 and 7 not in union(0..5, 10..1_000_000_000_000)",
+        "max({3, 9}) == 9 and min(union(4..6, 1..2)) == 1 and sum(i in union(1..2, 5..6)) i == 14",
         "sum(i in 1..1_000_000_000_000 where 2 * i <= 7) i == 6",
     ] {
         assert_eq!(
@@ -84,6 +92,15 @@ fn operators_bind_as_documented() {
 fn a_model_may_state_its_version() {
     assert_eq!(count("version 1  var version: 1..3").unwrap(), Some(3));
     assert_says(&count("version 2  var x: real").unwrap_err(), &["version 2", "newer queenc"]);
+}
+
+#[test]
+fn only_the_first_words_of_the_language_are_reserved() {
+    let source =
+        "let names = 2  let sheet = [1, 2]  def round(a) = a + 1  var output: 1..names  var penalty: bool
+        var weight: bool  var order: bool  var routes: bool
+        constraint weight: weight and order and routes and penalty and round(output) == 3 * sheet[1]";
+    assert_eq!(count(source).unwrap(), Some(1));
 }
 
 #[test]
@@ -138,6 +155,22 @@ fn mistakes_are_named() {
         ("helper d = h or x == 1", "has none itself"),
         ("param m: int", "has no default"),
         ("require n > 3 else \"too small\"", "too small"),
+        ("minimize max(i in 1..2) x + t[i]", "put all of the body in brackets, as in `max(i in S) ("),
+        ("minimize sum(i) x", "expected `in`"),
+        ("minimize .5 * x", "a decimal is written `0.5`"),
+        ("var y: 0..2.5", "write `floor(x)`"),
+        ("constraint c: t[0.5 * x] == 1", "found a decimal"),
+        ("constraint c weight 2 h", "write `constraint NAME weight 3: CONDITION`"),
+        ("constraint c weight x: h", "a weight cannot depend on a variable"),
+        ("constraint c weight 2 - i: forall(i in 1..n) queen[i]", "cannot be negative"),
+        ("constraint c weight 1: h  minimize penalty  constraint d weight 1: h", "move it above"),
+        ("output: x", "`header = VALUE`"),
+        ("output(i in 1..n): (j in 1..i) = x", "cannot depend on the row"),
+        ("output(i in 1..n): a = t[i]", "out of range"),
+        ("draw gantt: lane = x", "lane = ..., label = ..., start = ..., end = ..."),
+        ("constraint c: routes(queen, 1)", "expected arcs"),
+        ("constraint c: disjunctive(t, t, t)", "expected conditions"),
+        ("constraint c: cumulative(i in 1..2) (x, 1, 1, i)", "`capacity` is the same for all"),
         ("draw(r, c in 1..n): queen if h", "is a helper"),
         ("draw(r, c in 1..n): number = t[r]", "out of range"),
         ("draw(r in 1..n): queen if queen[r]", "row and column"),

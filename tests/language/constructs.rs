@@ -50,6 +50,35 @@ fn arithmetic_on_variables_is_that_on_constants() {
 }
 
 #[test]
+fn a_whole_array_is_added_or_ranked() {
+    assert_counts(&[
+        ("var q[1..2, 1..3]: bool  constraint c: sum(q) == 2", 15),
+        ("var q[1..2, 1..3]: bool  constraint c: forall(r in 1..2) sum(q[r]) == r", 9),
+        ("var x[1..3]: 1..4  constraint c: max(x) == 3 and min(x) == 2", 6),
+        ("var x: union(0..5, 10..10_000_000)  constraint c: x >= 6  minimize x", 1),
+    ]);
+}
+
+#[test]
+fn planning_globals_have_the_known_counts() {
+    assert_counts(&[
+        // Sets of lists: OEIS A000262.
+        ("var arc[i, j in 0..4 where i != j]: bool  constraint c: routes(arc, 2)", 73),
+        // The identity, and every cycle of 2 or more: 1 + 6 + 4 * 2 + 6.
+        ("var next[1..4]: 1..4  constraint c: subcircuit(next)", 21),
+        ("var bin[1..3]: 1..2  constraint c: bin_packing(bin, [1.5, 1, 0.5], [2, 1.5])", 3),
+        ("var x[1..4]: 1..3  constraint c: cardinality(x, [2, 1, 1])", 12),
+        // Two dominoes that lie flat on a board of 2 by 3.
+        ("var x[1..2]: 0..1  var y[1..2]: 0..1  constraint c: rectangles(i in 1..2) (x[i], y[i], 2, 1)", 8),
+        ("var s[1..2]: 0..2  var on[1..2]: bool  constraint c: disjunctive(s, [2, 2], on)", 3 * 9 + 2),
+        (
+            "var s[1..3]: 0..0  var on[1..3]: bool  constraint c: cumulative(i in 1..3) (s[i], 1, i, 3, on[i])",
+            5,
+        ),
+    ]);
+}
+
+#[test]
 fn domains_may_have_holes_and_differ() {
     assert_counts(&[
         ("var x[1..2]: {1, 5, 1_000_000}", 9),

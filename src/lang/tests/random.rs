@@ -20,6 +20,8 @@ pub(super) struct Grammar {
 const CONSTANTS: &str = "\
 param t = [[2, -1, 0], [1, 1, 3], [0, 2, -2]]
 let Pairs = {(1, 2), (3, 1), (2, 2), (1, 3)}
+let hues = {\"red\", \"tan\", \"blue\"}
+param m: sheet = [[\"hue\", \"blue\", \"red\", \"tan\"], [\"tan\", 1, 0.5, 2], [\"blue\", 0, -1.25, 1], [\"red\", 2, 1, 0.1]]
 ";
 
 pub(super) const LINEAR: Grammar = Grammar {
@@ -29,7 +31,13 @@ helper h[i, j in 1..2 where i < j]: bool
 var x[{1, 3}]: -1..1
 ",
     assignments: 8 * 2 * 9,
-    bodies: &["constraint c: C", "constraint c: C\nconstraint d: C", "constraint c: C\nmaximize N"],
+    bodies: &[
+        "constraint c: C",
+        "constraint c: C\nconstraint d: C",
+        "constraint c: C\nmaximize N",
+        "constraint c: C\nmaximize D\nminimize N\nmaximize N",
+        "constraint c weight 1.5: C\nconstraint d weight k: forall(k in 1..3) b[k] iff C\nminimize N",
+    ],
     conditions: CONDITIONS,
     numbers: NUMBERS,
     deepest: 4,
@@ -47,6 +55,7 @@ def first(k, p) = sum(i in 0..2 where i < k) x[i] * p
 def hit(p, q: bool) = q or exists(i in 0..2) x[i] == gap(p, i)
 def above(p) = forall(i in 0..2) x[i] + g[3, p] > i
 def turned(k) = list(i in 0..2) x[(i + k) mod 3] + 1
+def half(p) = 0.5 * p
 def near(k) = k - 1..k + 1
 ",
     assignments: 4 * 27,
@@ -63,6 +72,8 @@ def near(k) = k - 1..k + 1
         "constraint c: b[2, 1] iff W R N",
         "constraint c: C\nmaximize N",
         "maximize W",
+        "constraint c: b[1, 2] iff half(D) R D",
+        "constraint c weight 0.5: G\nmaximize N - penalty\nminimize D",
     ],
     conditions: (
         &["b[1, 2]", "b[2, 1]", "X R K", "X R X", "b[X, X]", "b[1, X]"],
@@ -81,6 +92,8 @@ def near(k) = k - 1..k + 1
             "all_different(N, N, N)",
             "hit(N, C)",
             "above(N)",
+            "(D R D)",
+            "(H R H)",
             "G",
         ],
     ),
@@ -109,6 +122,11 @@ def near(k) = k - 1..k + 1
             "gap(N, N)",
             "first(K, N)",
             "size(g[I])",
+            "sum(x)",
+            "max(T)",
+            "sum(b[1])",
+            "min([T, T])",
+            "round(D)",
         ],
     ),
     deepest: 3,
@@ -124,22 +142,32 @@ const WIDE: &[&str] = &[
 
 const GLOBALS: &[&str] = &[
     "all_different(L)",
+    "bin_packing(T, t[I], L)",
+    "bin_packing(x, [0.5, 1, 1.25], [D, D])",
+    "cardinality(L, L)",
     "circuit(L)",
     "circuit([X + 2, X, X + 1, 1])",
     "circuit(b[1])",
     "cumulative(T, T, T, N)",
     "cumulative(T, [2, 1, 2], [1, 2, 1], N)",
     "cumulative([200 * X, 190 * X + X, 150], [210, 20 * N, 70], T, N)",
+    "cumulative(T, T, [0.5, 1, 1], D, [C, C, C])",
     "disjunctive(T, T)",
+    "disjunctive(x, [1.5, 0.5, 1])",
+    "disjunctive(k in 0..2) (x[k], N, C)",
     "disjunctive(T, [1, 0, 2])",
     "inverse(L, L)",
     "inverse(x, [X + 1, X + 1, X + 1])",
     "inverse(turned(K), turned(K))",
     "lex_less(L, L)",
     "lex_lesseq(L, L)",
+    "rectangles(T, T, [1, 2, 1], T)",
+    "rectangles(k in 0..2) (x[k], N, 2, 1.5, C)",
     "regular(L, [[1, 2], [0, 3], [3, 1]], I, {I, I})",
     "regular(L, Z, I - 1, S)",
     "regular(L, {(0, 0, 0), (0, 1, 0), (0, 2, 0), (0, 2, 1), (1, 0, 2), (2, 0, 2), (2, 1, 1)}, 0, S)",
+    "routes(b, 1)",
+    "subcircuit(L)",
     "table(T, t)",
     "table([N, N], u)",
     "table([N, N], Pairs)",
@@ -147,13 +175,34 @@ const GLOBALS: &[&str] = &[
     "table(T, Z)",
 ];
 
+const DECIMALS: Forms = (
+    &["0.5", "-1.25", "N", "(0.1 * N)", "m[H, H]"],
+    &[
+        "(D + D)",
+        "(D - 0.3)",
+        "(0.5 * D)",
+        "abs(D)",
+        "max(D, D)",
+        "(if C then D else D)",
+        "(sum(V in 1..2) D)",
+        "sum([D, D])",
+        "ceil(D)",
+    ],
+);
+
+const HUES: Forms = (
+    &["min(hues)", "(max(hues) - 1)", "max(names(m))", "min(headers(m))"],
+    &["(if C then H else \"red\")", "(if C then H else H)"],
+);
+
 const TRIPLES: &[&str] = &["x", "x", "turned(K)", "[N, N, N]", "[X, X, X]", "(list(V in 1..3) N)", "t[I]"];
 
 const LISTS: &[&str] = &["T", "T", "T", "[N, N]", "g[I]", "b[2]", "(list(V in S) N)"];
 
 /// In a form, a capital letter stands for a part: `C` a condition, `N` a number, `K` a fixed number, `F` a
 /// filter, `S` a set, `R` a comparison, `I` a number from 1 to 3, `J` an index and `V` a new index; `G` a
-/// global constraint, `L` a list, `T` one of three, `Z` a set of triples, `W` a wide number and `X` an element of `x`.
+/// global constraint, `L` a list, `T` one of three, `Z` a set of triples, `W` a wide number, `D` a decimal, `H` a name
+/// and `X` an element of `x`.
 const CONDITIONS: Forms = (
     &["b[I]", "b[I]", "b[I]", "h[1, 2]", "x[1] R K", "x[3] R x[1]", "not b[I]"],
     &[
@@ -167,6 +216,8 @@ const CONDITIONS: Forms = (
         "(N R N)",
         "(N R N)",
         "(N R K)",
+        "(D R D)",
+        "(H in {\"tan\", \"blue\"})",
         "(N in S)",
         "((N, N) not in Pairs)",
         "(if F then C else C)",
@@ -191,6 +242,8 @@ const NUMBERS: Forms = (
         "abs(N)",
         "min(N, N)",
         "(max(V in 1..2) N)",
+        "sum(b)",
+        "min(x)",
         "(N div 2)",
         "(N div -2)",
         "(N mod 3)",
@@ -215,6 +268,8 @@ const FIXED: Forms = (
         "t[I, I]",
         "t[K, 2]",
         "size(S)",
+        "max(union(S, {1}))",
+        "sum(t[I])",
         "max(K, K)",
         "(sum(V in S where F) K)",
     ],
@@ -264,6 +319,8 @@ impl Writer {
                 'K' => self.choose(FIXED, depth),
                 'F' => self.choose(FILTERS, depth),
                 'S' => self.choose(SETS, depth),
+                'D' => self.choose(DECIMALS, depth),
+                'H' => self.choose(HUES, depth),
                 'G' => self.choose((GLOBALS, GLOBALS), depth),
                 'W' => self.choose((WIDE, WIDE), depth),
                 'L' => self.choose((LISTS, LISTS), depth),
