@@ -156,7 +156,7 @@ fn mistakes_are_named() {
         ("param m: int", "has no default"),
         ("require n > 3 else \"too small\"", "too small"),
         ("minimize max(i in 1..2) x + t[i]", "put all of the body in brackets, as in `max(i in S) ("),
-        ("minimize sum(i) x", "expected `in`"),
+        ("minimize sum(i of t) x", "expected `in`"),
         ("minimize .5 * x", "a decimal is written `0.5`"),
         ("var y: 0..2.5", "write `floor(x)`"),
         ("constraint c: t[0.5 * x] == 1", "found a decimal"),

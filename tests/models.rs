@@ -2,11 +2,15 @@
 
 mod common;
 
+use std::array::from_fn;
 use std::collections::HashSet;
 
 use common::{NAUCK, attacks};
 use itertools::{Itertools, iproduct};
-use queenc::{Data, Encoding, Instance, IntEncoding, Options, Outcome, Program, Solution, Solver, Square};
+use queenc::lang::Decimal;
+use queenc::{
+    Data, Encoding, Input, Instance, IntEncoding, Options, Outcome, Program, Solution, Solver, Square,
+};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -299,5 +303,102 @@ fn a_job_shop_is_as_short_as_any_order_of_its_steps() {
         let mut data = Data::new();
         data.set_table("machine", machine.clone()).set_table("time", time.clone());
         assert_eq!(optimum(&with_data("job-shop", &data), &Options::new()).objective(), shortest);
+    }
+}
+
+/// The best values of the objectives, with each parameter read from the lines of a CSV file.
+fn planned(name: &str, sheets: &[(&str, String)]) -> Option<Vec<Decimal>> {
+    let (program, mut data) = (Program::builtin(name).unwrap(), Data::new());
+    for (parameter, text) in sheets {
+        data.load_value(&program, parameter, None, Input::text(*parameter, text)).unwrap();
+    }
+    let answer = queenc::solve(&with_data(name, &data), &Options::new()).unwrap();
+    answer.solution().map(Solution::objectives)
+}
+
+fn tenths(digits: i64) -> Decimal {
+    format!("{digits}e-1").parse().unwrap()
+}
+
+#[test]
+fn a_flexible_job_shop_is_as_short_as_any_order_and_choice() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(7);
+    for _ in 0..3 {
+        // By job, step and machine.
+        let time: [[[i64; 2]; 2]; 3] = from_fn(|_| from_fn(|_| from_fn(|_| rng.random_range(1..=9))));
+        let makespan = |(order, choices): (Vec<usize>, usize)| {
+            let (mut done, mut job_ends, mut machine_ends) = ([0; 3], [0; 3], [0; 2]);
+            for (turn, job) in order.into_iter().enumerate() {
+                let used = choices >> turn & 1;
+                let end = i64::max(job_ends[job], machine_ends[used]) + time[job][done[job]][used];
+                (done[job], job_ends[job], machine_ends[used]) = (done[job] + 1, end, end);
+            }
+            job_ends.into_iter().max()
+        };
+        let shortest = iproduct!([0, 0, 1, 1, 2, 2].into_iter().permutations(6).unique(), 0..64)
+            .filter_map(makespan)
+            .min();
+        let rows = iproduct!(0..2, [1, 0], 0..3)
+            .map(|(m, k, j)| format!("J{j},{},M{m},{}\n", 10 * k, time[j][k][m]));
+        let operations = format!("job,step,machine,minutes\n{}", rows.format(""));
+        assert_eq!(
+            planned("flexible-job-shop", &[("operations", operations)]),
+            shortest.map(|best| vec![best.into()])
+        );
+    }
+}
+
+#[test]
+fn delivery_rounds_are_as_short_as_any_two_tours() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(8);
+    for _ in 0..3 {
+        let stops: [[i64; 3]; 6] =
+            from_fn(|_| [rng.random_range(-30..30), rng.random_range(-30..30), rng.random_range(2..=4)]);
+        let length = |tour: &[usize]| {
+            let legs = [0].iter().chain(tour).chain(&[0]).map(|&stop| stops[stop]).tuple_windows();
+            let fits = tour.iter().map(|&stop| stops[stop][2]).sum::<i64>() <= 9;
+            fits.then(|| legs.map(|(a, b)| (a[0] - b[0]).abs() + (a[1] - b[1]).abs()).sum::<i64>())
+        };
+        let splits = iproduct!((1..6).permutations(5), 0..5);
+        let shortest =
+            splits.filter_map(|(order, cut)| Some(length(&order[..cut])? + length(&order[cut..])?)).min();
+        let rows = stops
+            .iter()
+            .zip('A'..)
+            .map(|([x, y, crates], name)| format!("{name},{},{},{crates}\n", tenths(*x), tenths(*y)));
+        let sheet = format!("stop,x,y,crates\n{}", rows.format(""));
+        assert_eq!(planned("delivery", &[("stops", sheet)]), shortest.map(|best| vec![tenths(best)]));
+    }
+}
+
+#[test]
+fn a_roster_is_as_good_as_any_that_keeps_the_rules() {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(9);
+    for _ in 0..3 {
+        let pay: [i64; 3] = from_fn(|_| rng.random_range(10..40));
+        let wish: [[i64; 3]; 3] = from_fn(|_| from_fn(|_| rng.random_range(0..3)));
+        // Each nurse is off, early or late on each of three days, and the first is on leave on the second.
+        let worth = |shifts: Vec<usize>| {
+            let worked = |nurse: usize| (0..3).filter(|day| shifts[3 * nurse + day] > 0).collect_vec();
+            let is_covered =
+                iproduct!(0..3, 1..3).all(|(day, shift)| shifts[day..].iter().step_by(3).contains(&shift));
+            let is_rested = shifts.chunks(3).all(|week| week.windows(2).all(|days| days != [2, 1]));
+            let is_fair = (0..3).all(|nurse| !worked(nurse).is_empty());
+            let penalty: i64 =
+                (0..3).flat_map(|nurse| worked(nurse).into_iter().map(move |day| wish[nurse][day])).sum();
+            let wages: i64 = (0..3).map(|nurse| pay[nurse] * worked(nurse).len() as i64).sum();
+            (is_covered && is_rested && is_fair && shifts[1] == 0)
+                .then(|| vec![penalty.into(), tenths(wages)])
+        };
+        let best = std::iter::repeat_n(0..3, 9).multi_cartesian_product().filter_map(worth).min();
+        let staff = (0..3).map(|nurse| format!("N{nurse},1,3,{}\n", tenths(pay[nurse])));
+        let wishes = iproduct!([2, 0, 1], [1, 2, 0])
+            .map(|(n, d)| format!("N{n},{},{}\n", ["Mon", "Tue", "Wed"][d], wish[n][d]));
+        let sheets = [
+            ("staff", format!("nurse,least,most,pay\n{}", staff.format(""))),
+            ("wishes", format!("nurse,day,weight\n{}", wishes.format(""))),
+            ("leave", "nurse,day\nN0,Tue\n".to_owned()),
+        ];
+        assert_eq!(planned("roster", &sheets), best);
     }
 }

@@ -1,6 +1,7 @@
 //! What the data says of a parameter: its decimal places, its names, and the columns that can be picked from it.
 
 use std::borrow::Cow;
+use std::sync::Arc;
 
 use itertools::Itertools;
 
@@ -81,8 +82,19 @@ impl<'s> Parser<'s> {
         let column = Datum::List(
             cells.ok_or_else(|| header.span.flaw(format!("a row of `{owner}` lacks this column")))?,
         );
-        let (numbered, unit) = entries(&column);
-        let unit = Unit { axes: vec![self.tree.constants[table].unit.axis(0)], ..unit };
+        let (numbered, mut unit) = entries(&column);
+        unit.axes = vec![self.tree.constants[table].unit.axis(0)];
+        let word = (1..).zip(column.items().unwrap_or_default()).find(|(_, cell)| cell.number().is_none());
+        if let Some((names, (row, word))) = unit.names.as_mut().zip(word) {
+            let word = if text(word).is_empty() {
+                "an empty cell".to_owned()
+            } else {
+                format!("`{}`", text(word).escape_debug())
+            };
+            let row = spelled(&unit.axes[0], row);
+            Arc::make_mut(names).first_word =
+                Some(format!("`{owner}` has {word} under `{name}`, in its row {row}"));
+        }
         Ok(Some(self.derive(&owner, Origin::Column, numbered.unwrap_or(column), unit, header.span)))
     }
 

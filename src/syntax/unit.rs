@@ -18,6 +18,8 @@ pub(crate) struct Names {
     positions: HashMap<String, i64>,
     /// Someone put them in this order, so their positions may be used as numbers. The words in a column have none.
     pub(super) is_ordered: bool,
+    /// If they are those of a column, its first cell that is no number.
+    pub(super) first_word: Option<String>,
 }
 
 /// The names that some integers stand for, if they do.
@@ -55,7 +57,7 @@ impl Names {
                 list.len() as i64
             });
         }
-        Arc::new(Self { list, positions, is_ordered })
+        Arc::new(Self { list, positions, is_ordered, first_word: None })
     }
 
     pub(super) fn none() -> Sort {

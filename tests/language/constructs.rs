@@ -1,6 +1,6 @@
 //! Variable indices, functions, lists and global constraints, against counts that are known.
 
-use queenc::{Data, ErrorKind, Instance, Options, Program};
+use queenc::{Data, ErrorKind, Export, Format, Instance, Options, Program};
 
 use super::{assert_says, count};
 
@@ -179,7 +179,7 @@ fn a_misused_construct_is_shown_its_form() {
             "constraint c: cumulative(x, 2, x, 1)",
             "in `cumulative(starts, durations, demands, capacity)`, `durations` is an array",
         ),
-        ("constraint c: cumulative(x, x, t[1], 1)", "expected a list of 3, one for each start, found 2"),
+        ("constraint c: cumulative(x, x, t[1], 1)", "expected a list of 3, as long as the first, found 2"),
         ("constraint c: regular(x, 2, 2, t, 1, {1})", "`regular(word, transitions, start, accepting)`"),
         ("constraint c: regular(x, t, 1, {1})", "there is no state 3"),
         ("constraint c: regular(x, [[1]], 0, {1})", "there is no state 0"),
@@ -237,17 +237,29 @@ fn a_construct_past_its_limit_is_refused() {
                 .to_owned(),
             "limit of 10000000 cells",
         ),
-        (
-            "constraint c: regular(list(i in 1..4000) x, list(s in 1..4000) [s], 1, {1})".to_owned(),
-            "limit of 10000000 in all",
-        ),
         ("constraint c: circuit(list(i in 1..1_000_000_000) x)".to_owned(), "100000000 steps"),
-        ("var y[1..20_000]: 1..20_000  constraint c: circuit(y)".to_owned(), "100000000 steps"),
         (chain("def f0 = x", "def new = old + old "), "nests deeper"),
         (chain("let f0 = [1]", "let new = [old, old] "), "more indices than the limit"),
     ] {
         let error = count(&format!("var x: 1..3  {statements}")).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
         assert_says(&error, &[complaint, "test.qc:1:"]);
+    }
+}
+
+#[test]
+fn a_global_that_is_too_large_to_spell_out_is_named() {
+    for (statements, complaint) in [
+        (
+            "constraint c: regular(list(i in 1..4000) x, list(s in 1..4000) [s], 1, {1})",
+            "limit of 10000000 in all",
+        ),
+        ("var y[1..20_000]: 1..20_000  constraint c: circuit(y)", "100000000 steps"),
+    ] {
+        let program = Program::parse("test.qc", &format!("var x: 1..3  {statements}")).unwrap();
+        let error =
+            Export::new(Format::Dimacs).size(&Instance::new(program, Data::new()).unwrap()).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::TooLarge, "{error}");
+        assert_says(&error, &[complaint, "the constraint `c`"]);
     }
 }

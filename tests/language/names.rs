@@ -91,7 +91,7 @@ fn a_slip_with_names_is_refused() {
         (r#"x in {"Mon", "Teu"}"#, "did you mean `Tue`?"),
         (r#"t[x, "grade"] == "middle""#, "declare it first"),
         (r#"t[x, "neet"] > 0"#, "no column `neet`; did you mean `need`?"),
-        (r#"t[x, "rate"] > 0"#, "found a name such as `NA`"),
+        (r#"t[x, "rate"] > 0"#, "`t` has `NA` under `rate`, in its row Mon"),
         (r#"t[x, "grade"] < "low""#, "have no order"),
         (r#"forall(d in Other) t[d, "need"] > 0 or x == y"#, "`t` has nothing for `Sun`"),
         (r#"t[y, "need"] > 0"#, "this index varies, and `t` has nothing for `Sun`"),

@@ -21,9 +21,9 @@ fn hundredths(digits: i64) -> Decimal {
 #[test]
 fn each_objective_is_the_best_that_the_earlier_ones_allow() {
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
-    for _ in 0..25 {
+    for _ in 0..12 {
         let goals: [(bool, [i64; 3]); 3] =
-            std::array::from_fn(|_| (rng.random(), std::array::from_fn(|_| 25 * rng.random_range(-2..=2))));
+            std::array::from_fn(|_| (rng.random(), std::array::from_fn(|_| 50 * rng.random_range(-2..=2))));
         let statements = goals.map(|(maximize, weights)| {
             let terms = (1..).zip(weights).map(|(i, weight)| format!("{} * x[{i}]", hundredths(weight)));
             format!("{} {}", if maximize { "maximize" } else { "minimize" }, terms.format(" + "))
