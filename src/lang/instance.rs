@@ -87,7 +87,7 @@ impl Instance {
         &self.program
     }
 
-    pub(super) fn tree(&self) -> &Tree {
+    pub(crate) fn tree(&self) -> &Tree {
         &self.tree
     }
 

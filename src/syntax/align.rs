@@ -179,7 +179,7 @@ impl Parser<'_> {
         if stays || set.unit.axes.len() != sorts.len() {
             return Ok(set.with(Unit::over(sorts.to_vec())));
         }
-        let (binder, member) = self.each_of(set)?;
+        let (binder, member) = self.each_of(set, 0)?;
         let span = member.span;
         let member = self.renamed_parts(member, sorts)?;
         Expr::fold(Fold::Set, vec![binder], vec![member], span)
@@ -194,7 +194,7 @@ impl Parser<'_> {
             return Ok(list);
         };
         let (span, unit) = (list.span, Unit { axes: Vec::new(), ..list.unit.clone() });
-        let (binder, index) = self.each_of(Expr::all_of(names, span)?)?;
+        let (binder, index) = self.each_of(Expr::all_of(names, span)?, slots_bound_in(&list))?;
         let mut onward = |owner: String, prefix: &[Expr]| -> Located<Vec<Expr>> {
             Ok(prefix.iter().cloned().chain([self.index_into(&owner, &own, index.clone())?]).collect())
         };
@@ -220,13 +220,13 @@ impl Parser<'_> {
         )
     }
 
-    /// A nameless binder over `set`, and its member.
-    fn each_of(&mut self, set: Expr) -> Located<(Binder, Expr)> {
-        let (outer, span, sorts) = (self.indices.len(), set.span, set.unit.axes.clone());
-        sorts.iter().try_for_each(|_| self.open_slot("", span))?;
-        let slots = outer..self.indices.len();
+    /// A nameless binder over `set`, and its member. It leaves the first `taken` slots alone.
+    fn each_of(&mut self, set: Expr, taken: usize) -> Located<(Binder, Expr)> {
+        let (outer, span, arity) = (self.indices.len(), set.span, set.unit.axes.len());
+        let slots = outer.max(taken)..outer.max(taken) + arity;
+        (outer..slots.end).try_for_each(|_| self.open_slot("", span))?;
         self.indices.truncate(outer);
-        let binder = self.binder(vec![String::new(); sorts.len()], slots, Arc::new(set));
+        let binder = self.binder(vec![String::new(); arity], slots, Arc::new(set));
         let member = Expr::typed(Node::Tuple(binder.indices(span)?), Type::Tuple, span)?;
         let member = if let [only] = member.components() { only.clone() } else { member };
         Ok((binder, member))
@@ -275,6 +275,15 @@ impl Parser<'_> {
         let sets = self.tree.constants.iter().filter(|constant| constant.ty == Type::Set);
         sets.flat_map(|set| set.unit.axes.iter().flatten()).find(has_them).cloned()
     }
+}
+
+fn slots_bound_in(expr: &Expr) -> usize {
+    let own = if let Node::Fold(_, binders, _) = &expr.node { binders.last() } else { None };
+    expr.node
+        .parts()
+        .into_iter()
+        .map(slots_bound_in)
+        .fold(own.map_or(0, |binder| binder.slots.end), usize::max)
 }
 
 /// Names that include all of `sorts`, unless one of those is of plain numbers.

@@ -6,7 +6,9 @@ use super::global::GLOBALS;
 use super::goal::PENALTY;
 use super::parser::{Meaning, Parser};
 use super::token::{Class, Token};
-use super::{Binary, Binder, Comparison, Expr, Fold, Global, Located, Names, Node, Span, Type, Unary, Unit};
+use super::{
+    Binary, Binder, Comparison, Expr, Fold, Form, Global, Located, Names, Node, Span, Type, Unary, Unit,
+};
 
 const COMPARISONS: [(&str, Comparison); 6] = [
     ("==", Comparison::Equal),
@@ -357,7 +359,10 @@ impl<'s> Parser<'s> {
 
     pub fn constant_at(&self, number: usize, span: Span) -> Located<Expr> {
         let constant = &self.tree.constants[number];
-        Ok(Expr::typed(Node::Constant(number), constant.ty, span)?.with(self.known(&constant.unit)))
+        // A name from the data is checked like one that is written out.
+        let is_name = constant.form == Form::Name && constant.given.is_some();
+        let node = if is_name { Node::Literal(1) } else { Node::Constant(number) };
+        Ok(Expr::typed(node, constant.ty, span)?.with(self.known(&constant.unit)))
     }
 
     fn variable_type(&self, number: usize, name: Token<'_>) -> Located<Type> {

@@ -9,7 +9,7 @@ use super::parser::Parser;
 use super::token::{Class, Token};
 use super::{
     Binary, Constant, Datum, Expr, Form, Labelled, Located, Names, Node, Origin, Sort, Span, Type, Unary,
-    Unit,
+    Unit, spelled,
 };
 use crate::error::suggestion;
 

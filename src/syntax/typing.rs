@@ -230,15 +230,11 @@ impl Expr {
 
     pub(super) fn refuse_words(&self) -> Located<()> {
         let Some(names) = self.unit.names.as_ref().filter(|_| self.is_word()) else { return Ok(()) };
-        Err(self.span.flaw(
-            match names.iter().find(|name| name.parse::<Decimal>().is_err()).or(names.name(1)) {
-                Some("") => "expected a number, but this has an empty cell; fill it in".to_owned(),
-                word => format!(
-                    "expected a number, found a name such as `{}`",
-                    word.unwrap_or_default().escape_debug()
-                ),
-            },
-        ))
+        let word = names.iter().find(|name| name.parse::<Decimal>().is_err()).unwrap_or_default();
+        Err(self.span.flaw(match &names.first_word {
+            Some(cell) => format!("expected a number, but {cell}"),
+            None => format!("expected a number, found a name such as `{}`", word.escape_debug()),
+        }))
     }
 
     pub(super) fn expect_type(&self, wanted: Type) -> Located<Type> {

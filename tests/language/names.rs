@@ -55,6 +55,7 @@ const DECLARATIONS: &str = r#"
     let Other = {"Wed", "Sun", "Mon"}
     param t: sheet = [["day", "need", "grade", "rate"], ["Wed", 1, "low", 2], ["Mon", 2, "high", "NA"], ["Tue", 0, "low", 3]]
     param none: sheet = [["day", "need"]]
+    param m: sheet = [["Tue", "Wed", "Mon"], [1, 0, 0]]
     var x: Days  var y: Other
 "#;
 
@@ -77,6 +78,7 @@ fn names_of_different_sets_are_compared_by_their_spelling() {
         (r#"cardinality([x, "Mon", "Mon"], column(t, "need")) and x == "Wed""#, 3),
         (r#"regular([x, "Tue"], {("a", "Wed", "b"), ("b", "Tue", "c")}, "a", {"c"}) and x == "Wed""#, 3),
         (r#"table([x, x], {("Wed", "Wed"), ("Mon", "Tue")}) and x == "Wed""#, 3),
+        (r#"cardinality([x], m[max(k in 1..1) k]) and y == "Sun""#, 1),
         ("size(union(Days, Other)) == 4 and exists(d in Other) d == x", 6),
     ] {
         let source = format!("{DECLARATIONS} constraint c: {condition}");
