@@ -169,3 +169,28 @@ fn earlier_value(
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::control::{Control, Event};
+    use crate::lang::{Data, Instance, Program};
+
+    #[test]
+    fn a_search_that_is_stopped_keeps_its_best_solution() {
+        let source = "var x[1..6]: 1..9 constraint apart: all_different(x) minimize x[1] + x[6]";
+        let instance = Instance::new(Program::parse("test.qc", source).unwrap(), Data::new()).unwrap();
+        let board = Problem::new(12).unwrap();
+        for subject in [Subject::from(&instance), Subject::from(&board)] {
+            let control = Control::new();
+            let own = control.clone();
+            let control = control.with_listener(move |event| {
+                if matches!(event, Event::Progress { step: "fixing variables" | "fixing rows", .. }) {
+                    own.cancel();
+                }
+            });
+            let answer = crate::solve(subject, &Options::new().lex_first(true).control(control)).unwrap();
+            assert!(matches!(answer.outcome, Outcome::Unknown(Some(_))), "{:?}", answer.outcome);
+        }
+    }
+}

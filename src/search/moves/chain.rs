@@ -4,8 +4,14 @@
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 
-use super::Rng;
 use super::graph::{Family, Graph, Id, Kind, Source, View};
+use super::{NOISE, Rng};
+
+/// The most changes of a chain that goes on.
+const LONGEST: usize = 64;
+
+/// Just one move.
+pub(super) const SINGLE: (usize, bool) = (1, false);
 
 /// What a node should do.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,25 +57,39 @@ impl Chain {
         }
     }
 
-    /// Makes up to `links` moves, and keeps so many that the `score` is least. It gives that, and does not commit.
+    /// Makes some moves, and keeps so many that the `score` is least. It gives that, and does not commit.
+    ///
+    /// Up to `links` of them may make the violations worse. If it `is_patient`, it first looks for one that does not,
+    /// so that variables which only follow others catch up.
     pub fn make(
         &mut self,
         graph: &mut Graph,
-        mut node: Id,
-        mut wish: Wish,
-        links: usize,
+        (mut node, mut wish): (Id, Wish),
+        (mut links, is_patient): (usize, bool),
         score: impl Fn(&Graph) -> f64,
     ) -> Option<f64> {
         self.changes.clear();
-        let mut best = None;
-        for _ in 0..links {
-            let Some(change) = self.propose(graph, node, wish) else { break };
+        let (mut best, mut tries) = (None, 0);
+        while let Some(change) = self.propose(graph, node, wish) {
+            let (mark, penalty, length) = (graph.mark(), graph.state.penalty, self.changes.len());
             self.apply(graph, change);
+            let is_free = is_patient && length > 0 && graph.state.penalty <= penalty + NOISE * penalty.abs();
+            if !is_free && (tries > 0 || links == 0) {
+                self.changes.drain(length..).for_each(|change| self.is_fixed[change.node] = false);
+                graph.undo(mark);
+                if tries == 0 {
+                    break;
+                }
+                tries -= 1;
+                continue;
+            }
+            (links, tries) = (links - usize::from(!is_free), if is_patient { 2 } else { 0 });
             let score = score(graph);
             if best.is_none_or(|(least, _, _)| score < least) {
                 best = Some((score, graph.mark(), self.changes.len()));
             }
-            let Some(row) = self.worst_row(graph) else { break };
+            let is_over = links == 0 && !is_patient || self.changes.len() > LONGEST;
+            let Some(row) = (!is_over).then(|| self.worst_row(graph)).flatten() else { break };
             (node, wish) = (row, Wish::Other);
         }
         self.changes.iter().for_each(|change| self.is_fixed[change.node] = false);
@@ -80,7 +100,7 @@ impl Chain {
     }
 
     /// The row that the chain has hurt most, give or take.
-    fn worst_row(&mut self, graph: &Graph) -> Option<Id> {
+    pub fn worst_row(&mut self, graph: &Graph) -> Option<Id> {
         let mut worst = (0.0, None);
         for &(row, before) in &graph.state.worsened {
             let node = &graph.state.nodes[row];

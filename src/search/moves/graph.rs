@@ -332,23 +332,20 @@ impl Graph {
         self.undo(Mark::default());
     }
 
-    /// Lets `probe` see what changes do to the cost, sooner than if all nodes followed. It must undo them.
-    pub fn without_rows<T>(&mut self, probe: impl FnOnce(&mut Self) -> T) -> T {
+    /// Lets `probe` see what changes do to a few nodes, sooner than if all followed. It must undo them.
+    pub fn watching<T>(&mut self, watched: &[Id], probe: impl FnOnce(&mut Self) -> T) -> T {
         let mut matters = vec![false; self.edges.len()];
-        matters[self.cost.node] = true;
+        watched.iter().for_each(|&id| matters[id] = true);
+        let is_read =
+            |tally: &Tally| tally.cells.values().any(|&cell| self.state.nodes[cell].kind != Kind::Row);
+        let tallies: Vec<bool> = self.tallies.iter().map(is_read).collect();
         let mut edges = vec![Vec::new(); self.edges.len()];
-        for id in (0..self.cost.node).rev() {
-            edges[id].extend(self.edges[id].iter().filter(|edge| {
-                match **edge {
-                    Edge::Term { node, .. } => matters[node as Id],
-                    Edge::Member { tally, .. } => self.tallies[tally as usize]
-                        .cells
-                        .values()
-                        .next()
-                        .is_some_and(|&cell| self.state.nodes[cell].kind != Kind::Row),
-                }
+        for id in (0..edges.len()).rev() {
+            edges[id].extend(self.edges[id].iter().filter(|edge| match **edge {
+                Edge::Term { node, .. } => matters[node as Id],
+                Edge::Member { tally, .. } => tallies[tally as usize],
             }));
-            matters[id] = !edges[id].is_empty();
+            matters[id] |= !edges[id].is_empty();
         }
         let edges = std::mem::replace(&mut self.edges, edges);
         let result = probe(self);

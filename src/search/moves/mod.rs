@@ -21,6 +21,7 @@ mod wiring;
 
 use crate::control::Control;
 use crate::error::Result;
+use crate::limits;
 use crate::model::{Assignment, Constraint, Global, Model, Operand, Relation};
 use parts::Parts;
 use stage::Stage;
@@ -28,11 +29,13 @@ use stage::Stage;
 type Rng = rand_xoshiro::Xoshiro256PlusPlus;
 
 const WORK_BETWEEN_POLLS: u64 = 1000;
+/// For how long a search seeks a solution of its own.
 const WORK_ALONE: u64 = 100_000;
 
-pub(super) fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).ok().and_then(|text| text.parse().ok()).unwrap_or(default)
-}
+/// Weighted violations that differ by less are the same but for rounding.
+const NOISE: f64 = 1e-9;
+/// What a graph takes for each mention of a variable, while it is built.
+const BYTES_PER_MENTION: u64 = 150;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Moves {
@@ -107,6 +110,7 @@ impl LocalSearch {
         if !Moves::suiting(model)?.contains(&moves) {
             return Ok(None);
         }
+        limits::require_memory(BYTES_PER_MENTION * model.mentions()?, "local search")?;
         let Some(parts) = Parts::of(model, control)? else { return Ok(None) };
         let started = match moves {
             Moves::Routes => routes::start(model, &parts, seed, control)?,

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::control::Control;
 use crate::error::Result;
@@ -114,6 +114,7 @@ impl Parts {
             }
             parts.add(constraint)
         })?;
+        parts.add_searches()?;
         Ok(Some(parts).filter(|parts| !parts.domains.iter().any(IntSet::is_empty)))
     }
 
@@ -218,6 +219,28 @@ impl Parts {
             }
             Constraint::Global(global) => self.global(global),
         }
+    }
+
+    /// Where the items all differ, the index at which an array has a given value follows from them.
+    fn add_searches(&mut self) -> Result<()> {
+        let distinct = self
+            .globals()
+            .filter_map(|global| if let Global::AllDifferent(all) = global { Some(&all.0) } else { None });
+        let distinct: FxHashSet<Term> =
+            distinct.flatten().flat_map(|member| member.terms.iter().copied()).collect();
+        for position in 1..self.parts.len() {
+            if let [Part::Linear(link), Part::Function(_, function)] = &self.parts[position - 1..=position]
+                && let (&[_], Function::Element { subscripts, items }) =
+                    (&link.sum.terms[..], &*Arc::clone(function))
+                && let [only] = &subscripts[..]
+                && items.iter().flat_map(|item| &item.terms).all(|term| distinct.contains(term))
+            {
+                let (value, place) =
+                    (-link.sum.constant, Sum::constant(1 - only.first).plus(1, &only.index)?);
+                self.tally(items.iter().cloned().zip(1..), [(value, &place)].into_iter(), Sense::Exactly)?;
+            }
+        }
+        Ok(())
     }
 
     fn global(&mut self, global: &Global) -> Result<()> {
@@ -368,7 +391,7 @@ impl Parts {
         match relation {
             Relation::AtMost => self.linear(sum, Sense::AtMost, when),
             Relation::AtLeast => self.linear(sum.times(-1)?, Sense::AtMost, when),
-            _ => self.linear(sum, Sense::Exactly, when),
+            Relation::Exactly => self.linear(sum, Sense::Exactly, when),
         }
     }
 

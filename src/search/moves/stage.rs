@@ -1,8 +1,12 @@
 //! What all methods work on: the graph, its moves, and the best solution.
 
-use super::chain::{Chain, Wish};
+use super::NOISE;
+use super::chain::{Chain, SINGLE, Wish};
 use super::graph::Graph;
 use crate::model::{Assignment, Int, Lit, Operand};
+
+/// The moves in a row that may fail to complete some values.
+const PATIENCE: i32 = 32;
 
 pub(super) struct Stage {
     pub graph: Graph,
@@ -46,8 +50,9 @@ impl Stage {
     pub fn complete(&mut self) -> f64 {
         let Self { graph, chain, .. } = self;
         graph.propagate();
-        let (mut position, mut patience) = (0, 32);
-        while patience > 0 && !graph.free.iter().rev().take(1).all(|&id| chain.is_fixed[id]) {
+        let has_freedom = graph.free.iter().rev().any(|&id| !chain.is_fixed[id]);
+        let (mut position, mut patience) = (0, if has_freedom { PATIENCE } else { 0 });
+        while patience > 0 {
             let state = &graph.state;
             let worsened = || state.worsened.get(position - state.broken.len()).map(|entry| entry.0);
             let Some(row) = state.broken.get(position).copied().or_else(worsened) else { break };
@@ -57,10 +62,10 @@ impl Stage {
                 if graph.state.nodes[row].value == 0 {
                     break;
                 } else if chain
-                    .make(graph, row, Wish::Other, 1, |graph| graph.state.penalty)
-                    .is_some_and(|after| after < before - 1e-9)
+                    .make(graph, (row, Wish::Other), SINGLE, |graph| graph.state.penalty)
+                    .is_some_and(|after| after < before - NOISE)
                 {
-                    patience = 32;
+                    patience = PATIENCE;
                 } else {
                     graph.undo(mark);
                     patience -= 1;

@@ -3,8 +3,10 @@
 
 use rand::RngExt;
 
-use super::Rng;
+use super::{NOISE, Rng};
 
+/// How far down the rounds start, in turn. A cool start keeps more of the best solution.
+const STARTS: [f64; 3] = [0.5, 0.25, 0.0];
 /// By how much one move that is taken cools it.
 const GAIN: f64 = 0.03;
 
@@ -15,15 +17,12 @@ pub(super) struct Thermostat {
     share: f64,
     length: u64,
     done: u64,
-    /// Every other round starts half way down, which keeps more of the best solution.
-    is_mild: bool,
+    rounds: usize,
 }
 
 impl Thermostat {
     pub fn new(shares: (f64, f64), length: u64) -> Self {
-        let shares = (super::knob("HOT", shares.0), super::knob("COLD", shares.1));
-        let length = (length as f64 * super::knob("LEN", 1.0)) as u64;
-        Self { temperature: 0.0, shares, share: shares.0, length, done: 0, is_mild: true }
+        Self { temperature: 0.0, shares, share: shares.0, length, done: 0, rounds: 0 }
     }
 
     /// Counts a move, and tells whether that has ended a round.
@@ -31,18 +30,19 @@ impl Thermostat {
         self.done += 1;
         let is_over = self.done >= self.length;
         if is_over {
-            (self.done, self.length, self.is_mild) = (0, self.length + self.length / 3, !self.is_mild);
+            (self.done, self.length, self.rounds) = (0, self.length + self.length / 3, self.rounds + 1);
         }
         if self.done.is_multiple_of(16) {
             let progress = self.done as f64 / self.length as f64;
-            let progress = if self.is_mild { 0.5 + progress / 2.0 } else { progress };
+            let start = STARTS[self.rounds % STARTS.len()];
+            let progress = start + (1.0 - start) * progress;
             self.share = self.shares.0 * (self.shares.1 / self.shares.0).powf(progress);
         }
         is_over
     }
 
     pub fn allows(&mut self, rise: f64, rng: &mut Rng) -> bool {
-        if rise <= 1e-9 {
+        if rise <= NOISE {
             return true;
         }
         if self.temperature == 0.0 {
@@ -56,10 +56,10 @@ impl Thermostat {
 
     /// Faults come before the cost. More of them are taken only now and then, while there are some anyway.
     pub fn prefers(&mut self, faults: f64, rise: f64, is_feasible: bool, rng: &mut Rng) -> bool {
-        match faults {
-            ..-1e-9 => true,
-            1e-9.. => !is_feasible && rng.random_ratio(1, 200),
-            _ => !is_feasible || self.allows(rise, rng),
+        if faults.abs() < NOISE {
+            !is_feasible || self.allows(rise, rng)
+        } else {
+            faults < 0.0 || !is_feasible && rng.random_ratio(1, 200)
         }
     }
 }

@@ -8,73 +8,53 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 
-use super::chain::{Change, Wish};
+use super::chain::{Change, SINGLE, Wish};
 use super::graph::{Graph, Id, Mark};
 use super::parts::Parts;
 use super::stage::Stage;
 use super::thermostat::Thermostat;
-use super::{Method, infer, knob};
+use super::{Method, NOISE, Rng, infer};
 use crate::control::Control;
 use crate::error::Result;
 
+/// The moves that a step of weighting chooses from, or half as many chains.
+const CANDIDATES: usize = 24;
+/// The most links of a chain that may make things worse.
+const LINKS: usize = 4;
+/// In annealing, the factor on the weight of a row that a move fails to mend,
+const TIGHTENING: f64 = 1.05;
+/// and on that of a row that bars a cheaper state.
+const LOOSENING: f64 = 0.98;
+
 struct Violation {
-    /// The weight of a unit of cost, and what that starts from.
+    /// The weight of a unit of cost, and by how much it grows.
     price: f64,
     unit: f64,
-    /// The steps of weighting that are left before annealing has its turn.
-    weighting: u64,
-    round: u64,
+    /// The steps that are left of this stint of weighting, and how many it had.
+    steps: u64,
+    stint: u64,
+    /// Whether this stint makes chains. Single moves are far better on some models, and useless on others.
+    has_chains: bool,
     thermostat: Thermostat,
     best: Vec<Change>,
-    k: [f64; 15],
 }
 
 pub(super) fn start(parts: &Parts, seed: u64, control: &Control) -> Result<(Stage, Box<dyn Method>)> {
     let mut stage = Stage::new(infer::graph(parts, &[], control)?, seed);
     scatter(&mut stage);
     let unit = typical_rise(&mut stage).recip();
-    let round = 1000 + 10 * stage.graph.free.len() as u64;
-    let thermostat = Thermostat::new((0.05, 0.001), 10 * round);
-    let k = [
-        ("CAND", 12.0),
-        ("LINKS", 3.0),
-        ("ALINKS", 4.0),
-        ("BUMP", 0.1),
-        ("DECAY", 0.0005),
-        ("MODE", 0.0),
-        ("FOCUS", 0.3),
-        ("WR", 1.0),
-        ("PB", 1.0),
-        ("SM", 0.0),
-        ("DOWN", 0.0002),
-        ("P0", 0.1),
-        ("OBJ", 1.0),
-        ("MINL", 1.0),
-        ("RESET", 1.0),
-    ]
-    .map(|k| knob(k.0, k.1));
-    if knob("SHOW", 0.0) > 0.0 {
-        let g = &stage.graph;
-        eprintln!(
-            "nodes {} free {} rows {} broken {} unit {unit}",
-            g.sources.len(),
-            g.free.len(),
-            g.rows.len(),
-            g.state.broken.len()
-        );
-    }
-    Ok((
-        stage,
-        Box::new(Violation {
-            price: unit / 16.0,
-            unit,
-            weighting: round,
-            round,
-            thermostat,
-            best: Vec::new(),
-            k,
-        }),
-    ))
+    let stint = 1000 + 5 * stage.graph.free.len() as u64;
+    let thermostat = Thermostat::new((0.3, 0.0003), 20 * stint);
+    let violation = Violation {
+        price: unit / 16.0,
+        unit,
+        steps: stint,
+        stint,
+        has_chains: false,
+        thermostat,
+        best: Vec::new(),
+    };
+    Ok((stage, Box::new(violation)))
 }
 
 /// Gives the members of each family different values, and makes each cycle whole, as far as their domains allow.
@@ -111,8 +91,9 @@ fn typical_rise(stage: &mut Stage) -> f64 {
     let Stage { graph, chain, .. } = stage;
     let before = graph.cost();
     let rise = |_| {
-        let rise =
-            chain.make(graph, graph.cost.node, Wish::Other, 1, |graph| graph.cost().abs_diff(before) as f64);
+        let rise = chain.make(graph, (graph.cost.node, Wish::Other), SINGLE, |graph| {
+            graph.cost().abs_diff(before) as f64
+        });
         graph.undo(Mark::default());
         rise.filter(|&rise| rise > 0.0)
     };
@@ -124,31 +105,27 @@ fn cheaper(graph: &Graph) -> (Id, Wish) {
     (graph.cost.node, Wish::By(-graph.cost.factor.signum()))
 }
 
+/// How long a chain may be, and whether it is patient.
+fn length(rng: &mut Rng) -> (usize, bool) {
+    (rng.random_range(1..=LINKS), rng.random_ratio(1, 4))
+}
+
 impl Method for Violation {
     fn advance(&mut self, stage: &mut Stage) -> bool {
-        if stage.best.is_none() {
-            self.weigh(stage);
-        } else if self.weighting > 0 && self.k[5] != 2.0 || self.k[5] == 1.0 {
-            self.weigh(stage);
-            self.weighting = self.weighting.saturating_sub(1);
-            if self.weighting == 0 && self.k[5] != 1.0 {
-                self.restart(stage);
-            }
-        } else {
+        let best = stage.best;
+        if self.steps == 0 {
             self.anneal(stage);
             if self.thermostat.tick() {
-                if knob("SHOW", 0.0) > 0.0 {
-                    eprintln!(
-                        "round ends at {} broken {} best {:?} price {}",
-                        stage.graph.cost(),
-                        stage.graph.state.broken.len(),
-                        stage.best,
-                        self.price / self.unit
-                    );
-                }
-                self.round += self.round / 2;
-                self.weighting = (self.round as f64 * self.k[7]) as u64;
                 self.restart(stage);
+                self.start_stint();
+            }
+        } else {
+            self.weigh(stage);
+            self.steps = if stage.best == best { self.steps - 1 } else { self.steps.max(self.stint / 4) };
+            match (self.steps, best) {
+                (0, None) => self.start_stint(),
+                (0, Some(_)) => self.restart(stage),
+                _ => {}
             }
         }
         !stage.graph.free.is_empty()
@@ -158,70 +135,68 @@ impl Method for Violation {
 }
 
 impl Violation {
+    fn start_stint(&mut self) {
+        self.stint += self.stint / 3;
+        (self.steps, self.has_chains) = (self.stint, !self.has_chains);
+    }
+
     fn restart(&mut self, stage: &mut Stage) {
         stage.return_to_best();
         let Graph { rows, state, .. } = &mut stage.graph;
-        if self.k[14] > 0.0 || self.round < 3000 {
-            rows.iter().for_each(|&(row, weight)| state.nodes[row].weight = weight);
-            self.price = self.unit * self.k[11];
-        }
+        rows.iter().for_each(|&(row, weight)| state.nodes[row].weight = weight);
+        self.price = self.unit / 10.0;
     }
 
-    /// Makes the best of some moves for one broken row, or else makes that row heavier.
+    /// Makes the best of some moves for one broken row, or else makes that row heavier. The cost is one more row.
     fn weigh(&mut self, stage: &mut Stage) {
         let Stage { graph, chain, .. } = stage;
         let goal = stage.best.map_or(i64::MIN, |best| best - 1);
         let (before, price, broken) = (graph.cost().max(goal), self.price, &graph.state.broken);
-        let choices = broken.len()
-            + usize::from(stage.best.is_some() && before > goal && (self.k[12] > 0.0 || broken.is_empty()));
+        let choices = broken.len() + usize::from(stage.best.is_some() && before > goal);
         let row = broken.get(chain.rng.random_range(0..choices.max(1))).copied();
-        let (node, wish) = row.map_or(cheaper(graph), |row| (row, Wish::Other));
+        let aim = row.map_or(cheaper(graph), |row| (row, Wish::Other));
         let score = |graph: &Graph| graph.state.penalty + price * (graph.cost().max(goal) - before) as f64;
         let mut least = f64::INFINITY;
-        for _ in 0..self.k[0] as usize {
-            let links = chain.rng.random_range(1..=self.k[1] as usize);
-            if let Some(score) = chain.make(graph, node, wish, links, score).filter(|&score| score < least) {
+        for _ in 0..if self.has_chains { CANDIDATES / 2 } else { CANDIDATES } {
+            let length = if self.has_chains { length(&mut chain.rng) } else { SINGLE };
+            if let Some(score) = chain.make(graph, aim, length, score).filter(|&score| score < least) {
                 least = score;
                 self.best.clone_from(&chain.changes);
             }
             graph.undo(Mark::default());
         }
-        if least < -1e-9 || least < 1e-9 && chain.rng.random() {
+        if least < -NOISE || least < NOISE && chain.rng.random() {
             self.best.iter().for_each(|change| graph.set(change.node, change.new));
             stage.record();
         } else if let Some(row) = row {
-            let unit = graph.rows[graph.rows.partition_point(|entry| entry.0 < row)].1;
-            graph.state.nodes[row].weight += unit + self.k[9] * graph.state.nodes[row].weight;
+            graph.state.nodes[row].weight += graph.rows[graph.rows.partition_point(|entry| entry.0 < row)].1;
         } else {
-            self.price += self.unit * self.k[8];
+            self.price += self.unit;
         }
     }
 
-    /// Tries one move. A row that it fails to mend gets heavier, and so does the cost while no row is broken.
+    /// Tries one chain: for a broken row, for the cost, or from any variable.
     fn anneal(&mut self, stage: &mut Stage) {
         let Stage { graph, chain, .. } = stage;
-        let row =
-            graph.state.broken.choose(&mut chain.rng).copied().filter(|_| chain.rng.random_bool(self.k[6]));
-        let (node, wish) = match (row, graph.free.choose(&mut chain.rng)) {
+        let row = graph.state.broken.choose(&mut chain.rng).copied().filter(|_| chain.rng.random_ratio(1, 3));
+        let aim = match (row, graph.free.choose(&mut chain.rng)) {
             (Some(row), _) => (row, Wish::Other),
             (None, Some(&node)) if chain.rng.random() => (node, Wish::Other),
             _ => cheaper(graph),
         };
-        let (before, price, links) =
-            (graph.cost(), self.price, chain.rng.random_range(self.k[13] as usize..=self.k[2] as usize));
-        let rise = chain.make(graph, node, wish, links, |graph| {
-            graph.state.penalty / price + (graph.cost() - before) as f64
-        });
-        if rise.is_some_and(|rise| self.thermostat.allows(rise, &mut chain.rng)) {
-            stage.record();
-        } else {
-            graph.undo(Mark::default());
-            if let Some(row) = row {
-                let weight = &mut graph.state.nodes[row].weight;
-                *weight = (*weight * (1.0 + self.k[3])).min(1e200);
-            }
+        let (before, price, length) = (graph.cost(), self.price, length(&mut chain.rng));
+        let score = |graph: &Graph| graph.state.penalty / price + (graph.cost() - before) as f64;
+        if chain
+            .make(graph, aim, length, score)
+            .is_some_and(|rise| self.thermostat.allows(rise, &mut chain.rng))
+        {
+            return stage.record();
         }
-        let change = if stage.graph.is_feasible() { self.k[4] } else { -self.k[10] };
-        self.price = (self.price * (1.0 + change)).clamp(1e-100, 1e100);
+        let obstacle = || (graph.cost() < before).then(|| Some((chain.worst_row(graph)?, LOOSENING)))?;
+        if let Some((row, factor)) = row.map(|row| (row, TIGHTENING)).or_else(obstacle) {
+            let weight = &mut graph.state.nodes[row].weight;
+            *weight = (*weight * factor).min(1e12);
+        }
+        graph.undo(Mark::default());
     }
 }

@@ -33,7 +33,7 @@ impl Arcs {
             }
             Ok(())
         })?;
-        let largest = found.into_iter().max_by_key(Self::nodes).or_else(|| Self::of_degrees(parts));
+        let largest = found.into_iter().rev().max_by_key(Self::nodes).or_else(|| Self::of_degrees(parts));
         Ok(largest.filter(|arcs| arcs.nodes() > 2 && arcs.sums().all(|sum| sum.terms.len() <= 1)))
     }
 

@@ -75,7 +75,7 @@ pub(super) fn start(
     };
     let neighbours = (0..nodes).map(nearest).collect();
     stage.graph.state.visits += 2 * (nodes * nodes) as u64;
-    let thermostat = Thermostat::new((0.3, 0.02), 20 * nodes as u64);
+    let thermostat = Thermostat::new((0.5, 0.02), 20 * nodes as u64);
     let (missed, shown, least) = (Vec::new(), vec![usize::MAX; stops], f64::INFINITY);
     let mut routes = Routes {
         tour,
@@ -210,14 +210,11 @@ impl Method for Routes {
                 taken = sums.iter().map(|sum| vec![stage.graph.sum(sum) as usize]).collect()
             }
             Arcs::Listed { arcs, .. } => {
-                for (&(from, to), _) in arcs
-                    .iter()
-                    .filter(|arc| stage.graph.sum(arc.1) == 1)
-                    .sorted_by_key(|arc| arc.0.0.min(1) + 2 * arc.0.1)
-                    .collect_vec()
+                for (&(from, to), _) in
+                    arcs.iter().filter(|arc| stage.graph.sum(arc.1) == 1).sorted_by_key(|arc| arc.0)
                 {
                     network.set(&mut stage.graph, from, to, false);
-                    // An arc at the depot that has no variable gives way to any other.
+                    // They are read from the last, so an arc to the depot that has no variable gives way.
                     taken[from].push(to);
                 }
                 stage.graph.state.visits += 2 * arcs.len() as u64;
@@ -349,9 +346,9 @@ impl Routes {
         }
         for (number, dimension) in tour.network.dimensions.iter().enumerate() {
             for (node, variable) in dimension.variables.iter().enumerate() {
-                variable.iter().for_each(|&variable| {
-                    graph.suggest(graph.image(variable), dimension.sign * tour.earliest(number, node))
-                });
+                variable
+                    .iter()
+                    .for_each(|&variable| graph.suggest(graph.image(variable), tour.value(number, node)));
             }
         }
         graph.state.visits += (tour.stops * (1 + tour.network.dimensions.len())) as u64;

@@ -8,6 +8,7 @@ use super::super::parts::{HUGE, Linear, Part, Parts, Sense, Var};
 use super::arcs::Arcs;
 use crate::control::Control;
 use crate::error::Result;
+use crate::limits;
 use crate::model::{Function, Int, Lit, Operand, Sum};
 
 /// The lag of an arc along which nothing is carried.
@@ -27,6 +28,8 @@ pub(super) struct Dimension {
     pub variables: Vec<Option<Operand>>,
     /// -1 if the variables fall instead.
     pub sign: i64,
+    /// Whether its values are set by where a route ends, and so are the latest instead of the earliest.
+    pub is_pulled: bool,
     pub windows: Vec<(i64, i64)>,
     pub lags: Vec<i64>,
 }
@@ -43,6 +46,7 @@ impl Network {
     /// Its costs are not yet known, but for those of arcs that break a row.
     pub fn new(arcs: Arcs, parts: &Parts, control: &Control) -> Result<Self> {
         let nodes = arcs.nodes();
+        limits::require_memory(32 * (nodes as u64).pow(2), "a cost for each pair of nodes")?;
         let mut network = Self { arcs, nodes, costs: vec![0.0; nodes * nodes], dimensions: Vec::new() };
         let (mut links, mut costs) = (Vec::new(), std::mem::take(&mut network.costs));
         network.for_each_row(parts, control, |arc, sum, sense| match sum.terms[..] {
@@ -186,7 +190,10 @@ impl Network {
                     variable.map_or((0, 0), |operand| parts.domains[parts.var(operand)].bounds());
                 if sign > 0 { (min, max) } else { (-max, -min) }
             };
+            let is_tied =
+                |end: usize| links.iter().any(|link| link.is_equation && variables[link.arc[end]].is_none());
             self.dimensions.push(Dimension {
+                is_pulled: is_tied(1) && !is_tied(0),
                 windows: variables.iter().map(window).collect(),
                 variables,
                 sign,
@@ -222,7 +229,7 @@ impl Network {
         let pairs = (0..self.nodes).cartesian_product(0..self.nodes);
         pairs.for_each(|(from, to)| _ = self.set(graph, from, to, false));
         graph.commit();
-        graph.without_rows(|graph| self.probe(graph, control))
+        graph.watching(&[graph.cost.node], |graph| self.probe(graph, control))
     }
 
     fn probe(&mut self, graph: &mut Graph, control: &Control) -> Result<()> {

@@ -5,7 +5,7 @@
 use rand::RngExt;
 
 use super::super::Rng;
-use super::network::{NO_LAG, Network};
+use super::network::{Dimension, NO_LAG, Network};
 
 /// The successor of a stop that is not on the tour.
 const ABSENT: i64 = -1;
@@ -106,13 +106,23 @@ impl Tour {
     }
 
     #[inline]
-    pub fn earliest(&self, dimension: usize, stop: usize) -> i64 {
+    fn earliest(&self, dimension: usize, stop: usize) -> i64 {
         self.cells[stop * self.stride + 2 + 2 * dimension].min(self.window(dimension, stop).1)
     }
 
     #[inline]
     fn latest(&self, dimension: usize, stop: usize) -> i64 {
         self.cells[stop * self.stride + 3 + 2 * dimension]
+    }
+
+    /// The value of a dimension's variable at a stop.
+    pub fn value(&self, dimension: usize, stop: usize) -> i64 {
+        let Dimension { sign, is_pulled, .. } = self.network.dimensions[dimension];
+        sign * if is_pulled && self.has(stop) {
+            self.latest(dimension, stop)
+        } else {
+            self.earliest(dimension, stop)
+        }
     }
 
     /// Gives the old value.

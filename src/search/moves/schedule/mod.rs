@@ -8,12 +8,12 @@ use itertools::Itertools;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::chain::Wish;
+use super::chain::{SINGLE, Wish};
 use super::graph::{Edge, Graph, Id, Mark};
 use super::parts::Parts;
 use super::stage::Stage;
 use super::thermostat::Thermostat;
-use super::{Method, infer};
+use super::{Method, NOISE, infer};
 use crate::control::Control;
 use crate::error::Result;
 use project::Project;
@@ -73,7 +73,7 @@ pub(super) fn start(
         return Ok(shop.map(|shop| (stage, Box::new(shop) as _)));
     }
     let modes = stage.graph.free.iter().copied().filter(|&id| !stage.chain.is_fixed[id]).collect();
-    let thermostat = Thermostat::new((0.1, 0.005), 20 * starts.len() as u64);
+    let thermostat = Thermostat::new((0.3, 0.005), 20 * starts.len() as u64);
     let orders =
         Orders { span: project.span(&starts), project, serial, modes, starts, agreement: 8, thermostat };
     Ok(Some((stage, Box::new(orders))))
@@ -126,7 +126,7 @@ impl Method for Orders {
                 .choose(&mut chain.rng)
                 .filter(|_| chain.rng.random_range(0..count + self.modes.len()) >= count);
             if let Some(&mode) = mode {
-                chain.make(graph, mode, Wish::Other, 1, |_| 0.0);
+                chain.make(graph, (mode, Wish::Other), SINGLE, |_| 0.0);
             } else {
                 // An activity takes the turn of another, mostly of one that is near in time.
                 let own = chain.rng.random_range(0..count);
@@ -147,7 +147,7 @@ impl Method for Orders {
         self.project.show(&starts, graph);
         let (faults, span) = (stage.complete(), self.project.span(&starts));
         let rise = stage.graph.cost() - before;
-        if was_feasible && faults.abs() < 1e-9 && (rise != 0 || span != self.span) {
+        if was_feasible && faults.abs() < NOISE && (rise != 0 || span != self.span) {
             self.agreement = (self.agreement
                 + if rise.signum() == (span - self.span).signum() { 1 } else { -2 })
             .clamp(-32, 32);

@@ -55,6 +55,17 @@ impl From<Sum> for Amount {
     }
 }
 
+impl Activity {
+    /// What its durations and demands depend on.
+    pub fn operands(&self) -> impl Iterator<Item = Operand> {
+        self.tasks
+            .iter()
+            .flat_map(|task| [&task.duration, &task.demand])
+            .flat_map(|amount| &amount.sum.terms)
+            .map(|term| term.1)
+    }
+}
+
 impl Task {
     pub fn is_present(&self) -> bool {
         self.duration.value > 0 && self.demand.value > 0

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::super::parts::HUGE;
 use super::project::{Activity, Project};
 
 /// The load on a resource from each time on.
@@ -37,13 +38,13 @@ impl Serial {
             (0..keys.len()).filter(|&next| waiting[next] == 0).map(entry).collect();
         for _ in 0..keys.len() {
             // Precedences that go round, such as a greatest lag, are broken where the order has it.
-            let forced = || (0..keys.len()).filter(|&next| waiting[next] < keys.len() << 8).map(entry).max();
+            let forced = || (0..keys.len()).filter(|&next| waiting[next] != usize::MAX).map(entry).max();
             let Some(Reverse((_, next))) = eligible.pop().or_else(forced) else { break };
             waiting[next] = usize::MAX;
             times[next] = self.place(project, &activities[next], times[next], is_backward);
             for &(other, lag) in &activities[next].neighbours[ahead] {
                 if waiting[other] != usize::MAX {
-                    times[other] = times[other].max(times[next].saturating_add(lag).min(1 << 61));
+                    times[other] = times[other].max(times[next].saturating_add(lag).min(HUGE));
                     waiting[other] -= 1;
                     eligible.extend((waiting[other] == 0).then(|| entry(other)));
                 }
@@ -83,7 +84,7 @@ impl Serial {
                 break;
             }
         }
-        time = time.min(1 << 61);
+        time = time.min(HUGE);
         for (task, offset) in tasks {
             let profile = &mut self.profiles[task.resource];
             let [from, to] = [time + offset, time + offset + task.duration.value].map(|time| {

@@ -10,12 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::super::graph::{Graph, Id, Mark};
 use super::super::stage::Stage;
-use super::super::{Method, Rng, knob};
+use super::super::{Method, Rng};
 use super::Support;
 use super::project::{Activity, Project, Task};
 
+/// The moves without a gain after which it returns to the best solution.
+const PATIENCE: u64 = 4000;
 /// The most values of a mode that are tried.
-const MODES: u64 = 1 << 16;
+const MODES: usize = 64;
 /// The new bests in a row that the model may refuse, before this gives up.
 const REFUSALS: u32 = 64;
 
@@ -36,7 +38,8 @@ pub(super) struct Shop {
     /// When the search last improved or went back to the best.
     since: u64,
     refusals: u32,
-    k: [u64; 3],
+    /// The least time for which a move is tabu. It is drawn anew at each return.
+    tenure: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -55,17 +58,34 @@ struct Move {
     mode: Option<Mode>,
 }
 
+/// What each value of `node` makes of an activity.
+fn modes(activity: &Activity, node: Id, graph: &mut Graph) -> Vec<Mode> {
+    let values = graph.domain(node).into_iter().flat_map(|domain| domain.values()).take(MODES).collect_vec();
+    let mode = |value| {
+        graph.set(node, value);
+        graph.propagate();
+        let tasks = activity.tasks.iter().filter(|task| graph.sum(&task.demand.sum) > 0);
+        let modes = tasks.map(|task| Mode {
+            node,
+            value,
+            machine: task.resource,
+            duration: graph.sum(&task.duration.sum),
+        });
+        let mode = modes.filter(|mode| mode.duration > 0).exactly_one().ok();
+        graph.undo(Mark::default());
+        mode
+    };
+    values.into_iter().filter_map(mode).collect()
+}
+
 impl Shop {
     /// `None` unless the project is a shop.
     pub fn new(project: Project, supports: &[Support], stage: &mut Stage) -> Option<Self> {
         let (graph, count) = (&mut stage.graph, project.activities.len());
         let support = |activity: &Activity| {
-            let terms = activity
-                .tasks
-                .iter()
-                .flat_map(|task| [&task.duration, &task.demand])
-                .flat_map(|amount| &amount.sum.terms);
-            terms.fold(Support::None, |support, term| support.and(supports[graph.image(term.1).node]))
+            activity
+                .operands()
+                .fold(Support::None, |support, operand| support.and(supports[graph.image(operand).node]))
         };
         let nodes = project
             .activities
@@ -73,44 +93,37 @@ impl Shop {
             .map(|activity| if let Support::Mode(node) = support(activity) { Some(node) } else { None })
             .collect_vec();
         let users = nodes.iter().flatten().counts();
-        let mut modes = vec![Vec::new(); count];
-        for (number, activity) in project.activities.iter().enumerate() {
-            let is_alone = |task: &&Task| {
-                task.offset == 0 && 2 * task.demand.value > project.capacities[task.resource].value
-            };
-            let present = activity.tasks.iter().filter(|task| task.is_present()).collect_vec();
-            if present.len() > 1 || !present.iter().all(is_alone) {
-                return None;
-            }
-            let Some(node) = nodes[number].filter(|node| users[node] == 1) else { continue };
-            for value in graph
-                .domain(node)
-                .filter(|domain| domain.span() < MODES)
-                .into_iter()
-                .flat_map(|domain| domain.values())
-                .take(64)
-                .collect_vec()
-            {
-                graph.set(node, value);
-                graph.propagate();
-                let present = activity
-                    .tasks
-                    .iter()
-                    .filter(|task| graph.sum(&task.duration.sum) > 0 && graph.sum(&task.demand.sum) > 0);
-                if let Ok(task) = present.exactly_one() {
-                    modes[number].push(Mode {
-                        node,
-                        value,
-                        machine: task.resource,
-                        duration: graph.sum(&task.duration.sum),
-                    });
-                }
-                graph.undo(Mark::default());
-            }
+        let is_alone =
+            |task: &Task| task.offset == 0 && 2 * task.demand.value > project.capacities[task.resource].value;
+        let takes_one = |activity: &Activity| {
+            activity
+                .tasks
+                .iter()
+                .filter(|task| task.is_present())
+                .at_most_one()
+                .is_ok_and(|task| task.is_none_or(is_alone))
+        };
+        if !project.activities.iter().all(takes_one) {
+            return None;
         }
+        let watched = project
+            .activities
+            .iter()
+            .flat_map(Activity::operands)
+            .map(|operand| graph.image(operand).node)
+            .collect_vec();
+        let modes = graph.watching(&watched, |graph| {
+            let own = nodes.iter().map(|node| node.filter(|node| users[node] == 1));
+            project
+                .activities
+                .iter()
+                .zip(own)
+                .map(|(activity, node)| node.map_or(Vec::new(), |node| modes(activity, node, graph)))
+                .collect()
+        });
         let (sequences, places, paths, tabu) =
             (Vec::new(), vec![None; count], [vec![0; count], vec![0; count]], FxHashMap::default());
-        let k = [knob("TEN", 6.0) as u64, knob("STALL", 5000.0) as u64, 0];
+
         let mut shop = Self {
             project,
             modes,
@@ -123,7 +136,7 @@ impl Shop {
             time: 0,
             since: 0,
             refusals: 0,
-            k,
+            tenure: 5,
         };
         shop.adopt(stage);
         Some(shop)
@@ -194,7 +207,7 @@ impl Shop {
             let arcs = self.project.activities[activity].neighbours[0].iter().copied().chain(machine);
             arcs.filter(|&(other, lag)| starts[other] + lag == starts[activity]).map(|arc| arc.0).choose(rng)
         };
-        std::iter::successors(last, earlier).collect()
+        std::iter::successors(last, earlier).take(starts.len()).collect()
     }
 
     /// Whether no cycle can come of putting `other` on this side of `activity`.
@@ -323,7 +336,7 @@ impl Method for Shop {
         });
         stage.graph.state.visits += visits + 3 * path.len() as u64;
         self.time += 1;
-        let until = self.time + self.k[0] + rng.random_range(0..=self.k[0]);
+        let until = self.time + self.tenure + rng.random_range(0..=self.tenure);
         best.into_iter().for_each(|(_, chosen)| self.make(chosen, until, &mut stage.graph));
         let is_sound = self.measure(&mut stage.graph);
         if is_sound && self.span < self.least {
@@ -334,11 +347,12 @@ impl Method for Shop {
             self.project.read(&mut stage.graph);
             self.refusals = if stage.best == before && stage.rival.is_none() { self.refusals + 1 } else { 0 };
             (self.least, self.since) = (self.span, self.time);
-        } else if !is_sound || best.is_none() || self.time > self.since + self.k[1] {
+        } else if !is_sound || best.is_none() || self.time > self.since + PATIENCE {
             self.refusals += u32::from(!is_sound || best.is_none());
             stage.return_to_best();
             self.adopt(stage);
             self.since = self.time + stage.chain.rng.random_range(0..16);
+            self.tenure = stage.chain.rng.random_range(3..=8);
         }
         self.refusals < REFUSALS
     }
