@@ -90,7 +90,8 @@ fn keeping_nohup(install: impl FnOnce()) {
 
 /// Ends the process after `delay`, even if every other thread is stuck writing to a pipe.
 fn exit_soon(delay: Duration, exit: Exit) {
-    thread::spawn(move || {
+    // Without memory for a thread, it must do without.
+    _ = thread::Builder::new().spawn(move || {
         thread::sleep(delay);
         process::exit_now(exit as u8)
     });
@@ -112,6 +113,11 @@ pub(super) fn finish() {
 pub(super) fn final_code(exit: Exit) -> Exit {
     finish();
     if exit == Exit::Unknown && INTERRUPTED.load(Ordering::Relaxed) { Exit::Interrupted } else { exit }
+}
+
+/// From now on there is a result that a lack of memory must not cost.
+pub(super) fn guard_result() {
+    process::before_abort(abandon);
 }
 
 fn abandon() {

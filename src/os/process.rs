@@ -3,6 +3,7 @@
 use std::fs::{self, File, OpenOptions};
 use std::io::{self, Read, Seek, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicU8, Ordering};
 use std::time::Duration;
 
@@ -11,6 +12,11 @@ use super::leftover::{Leftover, leftovers};
 
 /// The exit code after an abort.
 static ABORT_CODE: AtomicU8 = AtomicU8::new(4);
+
+/// What to say before an abort ends the process, and memory to give up so that it can be said.
+static LAST_WORDS: Mutex<Option<LastWords>> = Mutex::new(None);
+
+type LastWords = (fn(), Vec<u8>);
 
 /// A file that appears whole or not at all: without [`Self::commit`] it is removed, by
 /// [`exit_now`] too. It has no buffer.
@@ -78,12 +84,30 @@ pub fn exit_now(code: u8) -> ! {
     std::process::exit(code.into())
 }
 
+/// Has `speak` tell what is known so far if memory runs out, once [`tame_fatal_signals`] has been called.
+pub fn before_abort(speak: fn()) {
+    if let Ok(mut words) = LAST_WORDS.lock() {
+        words.get_or_insert_with(|| (speak, Vec::with_capacity(8 << 20)));
+    }
+}
+
 /// Makes an abort, which is how CaDiCaL and Rust meet a lack of memory, a message and exit code 4,
 /// and makes a file that grows past its limit a write error.
 pub fn tame_fatal_signals() {
     #[cfg(unix)]
     {
         extern "C" fn on_abort(_: libc::c_int) {
+            // It is a failed allocation's own thread that gets here, so the allocator is free. If the words wait
+            // for another lock of that thread, the alarm ends the process.
+            if let Some((speak, reserve)) = LAST_WORDS.try_lock().ok().and_then(|mut words| words.take()) {
+                drop(reserve);
+                // SAFETY: Both may be called in a signal handler, and this one ends the process.
+                unsafe {
+                    libc::signal(libc::SIGALRM, on_abort as *const () as libc::sighandler_t);
+                    libc::alarm(2);
+                }
+                speak();
+            }
             let message = b"error: the solver aborted, most likely for lack of memory\n";
             // Removing a file allocates nothing, and the lock is not waited for.
             for leftover in super::leftover::LEFTOVERS.try_lock().iter().flat_map(|all| all.iter()) {

@@ -171,6 +171,7 @@ fn solve(
     let improved = Arc::clone(transcript);
     // If the output is closed, the last lines fail too, and that is reported.
     let options = options.on_improvement(move |better| {
+        session::guard_result();
         drop(locked(&improved).add(better, is_eager));
         if session::VERBOSE.load(Ordering::Relaxed) {
             note(format!("found objective {}", better.objective().unwrap_or_default()));

@@ -247,6 +247,7 @@ fn reporting(options: Options, control: Control, so_far: &Arc<Mutex<SoFar>>) -> 
         line.into_iter().for_each(note);
     });
     options.control(control).on_improvement(move |better| {
+        session::guard_result();
         locked(&improved).best = Some(better.clone());
         let line = locked(&improved).line("found");
         line.into_iter().for_each(note);
