@@ -148,6 +148,11 @@ impl Solver {
         }
     }
 
+    /// Forgets all aims.
+    pub fn roam(&mut self) {
+        self.branching.targets.clear();
+    }
+
     /// Says that `small` is a cost. It is [preferred](Self::prefer), and hopeful dives always try it least.
     pub fn hope_for(&mut self, small: Signed) {
         self.prefer(small);
