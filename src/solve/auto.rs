@@ -61,7 +61,11 @@ pub(super) fn enumerator(compiled: &Compiled<'_>) -> Solver {
     let suits = compiled.model().objective().is_none()
         && !compiled.has_helpers()
         && Backtrack::for_model(compiled.model()).is_ok();
-    if suits { Solver::Backtrack } else { Solver::SAT }
+    match compiled.model().is_propositional() {
+        _ if suits => Solver::Backtrack,
+        true => Solver::SAT,
+        false => Solver::Lcg,
+    }
 }
 
 fn board(problem: &Problem, options: &Options) -> Result<Answer> {

@@ -14,7 +14,7 @@ use crate::backend::Reply;
 use crate::board::{Problem, Square, Symmetry};
 use crate::check::{Answer, Evidence, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Assignment, Constraint, Operand};
 use crate::queens::{Frame, Reduced};
 use crate::search::backtrack::Backtrack;
@@ -197,19 +197,39 @@ impl Listing<'_> {
                 | Method::Outside(_),
                 ..,
             ) => {
-                let compiled = self.options.compile(subject)?;
-                if let Method::Auto = self.options.method {
-                    self.options.method = auto::enumerator(&compiled).into();
-                }
-                if compiled.contradiction.is_some() {
-                    return formula::solve(&compiled, &self.options);
-                } else if let Method::Backtrack = self.options.method {
-                    self.backtrack(&compiled)?;
-                } else if let Some(why) = self.block_one_by_one(&compiled, optimum)? {
-                    return Ok(self.options.says(Outcome::Unknown(None)).because(why));
-                }
+                let asked = self.options.clone();
+                return match self.model(subject, optimum) {
+                    // The engine has limits that a SAT solver lacks.
+                    Err(error)
+                        if error.kind() == ErrorKind::TooLarge
+                            && self.found == 0
+                            && matches!(
+                                (&asked.method, &self.options.method),
+                                (Method::Auto, Method::Lcg)
+                            ) =>
+                    {
+                        self.options = asked.solver(Solver::SAT);
+                        self.model(subject, optimum)
+                    }
+                    ending => ending,
+                };
             }
             (Method::Direct(_) | Method::Missing(_), ..) => unreachable!("the plan refuses it"),
+        }
+        Ok(self.options.says(Outcome::Exhausted))
+    }
+
+    fn model(&mut self, subject: Subject<'_>, optimum: Option<i64>) -> Result<Answer> {
+        let compiled = self.options.compile(subject)?;
+        if let Method::Auto = self.options.method {
+            self.options.method = auto::enumerator(&compiled).into();
+        }
+        if compiled.contradiction.is_some() {
+            return formula::solve(&compiled, &self.options);
+        } else if let Method::Backtrack = self.options.method {
+            self.backtrack(&compiled)?;
+        } else if let Some(why) = self.block_one_by_one(&compiled, optimum)? {
+            return Ok(self.options.says(Outcome::Unknown(None)).because(why));
         }
         Ok(self.options.says(Outcome::Exhausted))
     }

@@ -166,7 +166,10 @@ impl Options {
     }
 
     pub(super) fn compile<'s>(&self, subject: Subject<'s>) -> Result<Compiled<'s>> {
-        self.compile_by(subject, self.recipe())
+        let recipe = self.recipe();
+        // What `Auto` cannot list by backtracking or as clauses, the engine lists.
+        let takes = if let Method::Auto = self.method { super::lazy::TAKES } else { recipe.takes };
+        self.compile_by(subject, Recipe { takes, ..recipe })
     }
 
     pub(super) fn compile_for_one<'s>(&self, subject: Subject<'s>) -> Result<Compiled<'s>> {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::scheduler::{self, Member, Share, Turn, Worker};
 use super::scoreboard::Scoreboard;
-use super::tuning::{COMPILING_WORK, SECOND_FORMULA_MENTIONS};
+use super::tuning::{CHEAP_COPY_VALUES, COMPILING_WORK, SECOND_FORMULA_MENTIONS};
 use super::{Options, Solver, lazy, local, neighbourhoods, optimize, relaxed};
 use crate::backend::SatBackend;
 use crate::check::Answer;
@@ -101,17 +101,21 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
         }
     }
     let (scoreboard, control) = (Scoreboard::new(&written, options)?, options.control.child());
+    let values = model.listed_values();
+    let copy_rent = values.saturating_mul(1 + values / CHEAP_COPY_VALUES);
     let members = entries.iter().enumerate().map(|(position, &entry)| {
         let twins = entries[..position].iter().filter(|other| other.name == entry.name).count();
         let options = Options { seed: Some(run.seed.wrapping_add(twins as u64)), ..options.clone() }
             .control(control.clone());
         let form = forms.iter().find(|form| form.serves(entry.takes)).expect("each entry has a form");
+        let follows_engine = entries[..position].iter().any(|other| other.name == LCG.name);
         let worker = Pending {
             entry,
             form,
             scoreboard: scoreboard.by(entry.name),
             options,
             has_paid: position == 0,
+            rent: if follows_engine { copy_rent } else { 0 },
             worker: None,
         };
         Member { name: entry.name, share: entry.share, worker: Box::new(worker) }
@@ -145,6 +149,8 @@ struct Pending<'c> {
     options: Options,
     /// For compiling its form, which cannot be cut short.
     has_paid: bool,
+    /// Work that it owes for holding one more copy of the model, so that a huge one is copied only in a long run.
+    rent: u64,
     worker: Option<Box<dyn Worker + 'c>>,
 }
 
@@ -153,6 +159,7 @@ impl Worker for Pending<'_> {
         let Form { written, recipe, is_claimed, compiled } = self.form;
         let worker = match &mut self.worker {
             Some(worker) => worker,
+            None if self.rent > 0 => return Ok(Turn::Worked(std::mem::take(&mut self.rent))),
             None if compiled.get().is_none() && !std::mem::replace(&mut self.has_paid, true) => {
                 return Ok(Turn::Worked(
                     COMPILING_WORK.saturating_mul(written.model().decomposed_size(recipe.takes)?),

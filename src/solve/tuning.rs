@@ -65,3 +65,6 @@ pub(super) const MOST_HANDICAP: u64 = 16;
 pub(super) const CORES_LEAD: i64 = 4;
 /// A stronger formula is worth loading once the solver has done one unit of work for so many of its clauses.
 pub(super) const CLAUSES_PER_WORK: u64 = 2;
+
+/// Listed values of a model that another worker may copy at once. Past them, the wait grows with their square.
+pub(super) const CHEAP_COPY_VALUES: u64 = 200_000;

@@ -64,6 +64,18 @@ impl Model {
             + 8 * self.wholes().filter(|&whole| !takes.includes(whole)).map(size).sum::<u64>())
     }
 
+    /// The arcs of its circuits and the constants of its lookups, for each of which even the engine has a literal.
+    pub(crate) fn listed_values(&self) -> u64 {
+        let listed = |whole| match whole {
+            Constraint::Global(Global::Circuit(circuit)) => circuit.successors.len().pow(2),
+            Constraint::Defined(definition) if let Function::Lookup { items, .. } = &*definition.function => {
+                items.len()
+            }
+            _ => 0,
+        };
+        self.wholes().map(listed).sum::<usize>() as u64
+    }
+
     /// A model with the same solutions and only what is taken, unless this is one. New variables come after these.
     pub(crate) fn decomposed(&self, takes: Takes, control: &Control) -> Result<Option<Self>> {
         if self.wholes().all(|whole| takes.includes(whole)) {
