@@ -8,6 +8,7 @@ use crate::engine::TAKES;
 use crate::engine::relaxation::{BranchAndCut, Progress};
 use crate::error::{Error, Result};
 use crate::limits;
+use crate::model::{Constraint, Model};
 
 /// A model that mentions variables more often than this takes too long to relax.
 const MENTIONS: u64 = 1_500_000;
@@ -35,6 +36,9 @@ fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Wor
     if mentions > MENTIONS {
         return Err(Error::too_large("the linear program is too large to be quick"));
     }
+    if !can_pay(scoreboard.model())? {
+        return Ok(Box::new(|_| Ok(Turn::Left)));
+    }
     limits::require_memory(PRICE.1 * mentions, "the linear program")?;
     let (mut has_paid, mut worker) = (false, None::<Relaxed<'c>>);
     Ok(Box::new(move |budget| {
@@ -54,6 +58,16 @@ fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Wor
         }
         worker.as_mut().map_or(Ok(Turn::Left), |worker| worker.step(budget))
     }))
+}
+
+/// With no objective, only long sums that must hold give it anything that propagation lacks.
+fn can_pay(model: &Model) -> Result<bool> {
+    let mut can_pay = model.objective().is_some();
+    model.replay(&mut |_, constraint| {
+        can_pay |= matches!(constraint, Constraint::Linear { terms: [_, _, _, _, ..], when: None, .. });
+        Ok(())
+    })?;
+    Ok(can_pay)
 }
 
 impl Worker for Relaxed<'_> {
@@ -84,7 +98,8 @@ impl Relaxed<'_> {
     /// How many times its work counts. `None` if it is of no use.
     fn penalty(&self) -> Option<u64> {
         let (work, bound) = (self.search.work(), self.search.bound());
-        if work < TRIAL.0 || self.own.is_some() && self.own == self.scoreboard.best_cost() {
+        let is_new = work < TRIAL.0 && self.scoreboard.model().objective().is_some();
+        if is_new || self.own.is_some() && self.own == self.scoreboard.best_cost() {
             return Some(1);
         } else if bound == self.first_bound {
             return (work < TRIAL.1 || self.own.is_some()).then_some(PENALTY / 2);

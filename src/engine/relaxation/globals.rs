@@ -8,7 +8,7 @@ use lcg::Bound;
 use super::cuts::Tour;
 use super::linearize::{Affine, Cases, Linearizer};
 use crate::model::Relation::{AtLeast, AtMost, Exactly};
-use crate::model::{Definition, Edge, Function, Global, Subscript, Sum};
+use crate::model::{Definition, Function, Global, Subscript, Sum};
 
 impl Linearizer<'_> {
     pub(super) fn all_different(&mut self, sums: &[Sum]) -> Option<Vec<Cases>> {
@@ -18,15 +18,6 @@ impl Linearizer<'_> {
         let relation = if takers.len() == sums.len() { Exactly } else { AtMost };
         takers.into_values().for_each(|literals| self.count(literals, relation, 1));
         Some(cases)
-    }
-
-    pub(super) fn one_cycle(&mut self, edges: &[Edge]) {
-        let mut arcs =
-            vec![Vec::new(); edges.iter().map(|edge| edge.from.max(edge.to) as usize + 1).max().unwrap_or(0)];
-        edges
-            .iter()
-            .for_each(|edge| arcs[edge.from as usize].push((edge.to as usize, self.literal(edge.lit))));
-        self.tours.push(Tour { arcs, has_depot: false });
     }
 
     pub(super) fn global(&mut self, global: &Global) -> Option<()> {

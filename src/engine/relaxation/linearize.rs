@@ -239,10 +239,12 @@ impl Linearizer<'_> {
                 let sums = shifted.iter().map(|&(int, constant)| Sum { constant, ..Sum::of(int) });
                 _ = self.all_different(&sums.collect_vec());
             }
-            Constraint::OneCycle(edges) => self.one_cycle(edges),
             Constraint::Global(global) => _ = self.global(global),
             Constraint::Defined(definition) => _ = self.definition(definition),
-            Constraint::Differs { .. } | Constraint::Atom(_) | Constraint::Within(..) => {}
+            Constraint::Differs { .. }
+            | Constraint::Atom(_)
+            | Constraint::Within(..)
+            | Constraint::OneCycle(_) => {}
         }
     }
 

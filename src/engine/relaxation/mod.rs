@@ -31,8 +31,8 @@ use tree::{Outcome, Tree};
 const KINDS: [Kind; 3] = [Kind::Rounded, Kind::Induced, Kind::Connected];
 /// The part of the variables that the first neighbourhood of a kind leaves free, and the most that any does.
 const PARTS: (f64, f64) = (0.15, 0.7);
-/// The least work for a neighbourhood.
-const NEIGHBOURHOOD: u64 = 40_000;
+/// The first neighbourhoods get the work of the first solve, within these limits, and later ones more.
+const NEIGHBOURHOOD: (u64, u64) = (40_000, 200_000);
 
 /// What a step has come to.
 pub(crate) enum Progress {
@@ -122,7 +122,7 @@ impl BranchAndCut {
     pub fn step(&mut self, budget: u64) -> Progress {
         let end = self.work().saturating_add(budget);
         while self.work() < end {
-            let left = (end - self.work()).min(NEIGHBOURHOOD / 2);
+            let left = (end - self.work()).min(NEIGHBOURHOOD.0 / 2);
             let Some((Problem { lowering, tree }, kind, last)) = &mut self.part else {
                 match self.whole.tree.step(&mut self.whole.lowering.solver, left) {
                     Outcome::Found => return Progress::Found(self.whole.lowering.decode()),
@@ -178,7 +178,8 @@ impl BranchAndCut {
         let start = lowering.solver.work();
         part.tree.confine(&fixings, &mut part.lowering.solver);
         record.work += part.lowering.solver.work() - start;
-        let budget = NEIGHBOURHOOD.max(tree.first_solve) * (2 + record.tries.isqrt()) / 2;
+        let budget =
+            tree.first_solve.clamp(NEIGHBOURHOOD.0, NEIGHBOURHOOD.1) * (2 + record.tries.isqrt()) / 2;
         self.part = Some((part, kind, start + budget));
     }
 }

@@ -11,8 +11,10 @@ use super::{BranchAndCut, Progress};
 use crate::check::holds;
 use crate::control::Control;
 use crate::engine::TAKES;
+use crate::model::global::{Circuit, Routes};
 use crate::model::{
-    Assignment, Constraint, Domain, Indices, Int, Label, Lit, Model, Objective, Relation, Role, random,
+    Assignment, Atom, Claim, Constraint, Domain, Global, Indices, Int, Label, Lit, Model, Objective,
+    Relation, Role, Sum, random,
 };
 
 /// An integer program whose relaxation is seldom whole, with coefficients of up to 2^50.
@@ -168,4 +170,48 @@ fn the_optimum_is_that_of_brute_force() {
         solved += usize::from(found.is_some());
     }
     assert!(solved > 100, "{solved}");
+}
+
+/// Towns in close pairs, so that the relaxation has subtours: on one tour, on one that may skip, and on routes.
+#[test]
+fn subtour_cuts_keep_the_shortest_tour() {
+    const TOWNS: usize = 6;
+    for seed in random::seeds(12) {
+        let (mut random, mut model) = (Random::seed_from_u64(seed), Model::new());
+        let successors = [(); TOWNS].map(|()| model.variables.fresh_integer(0, TOWNS as i64 - 1).unwrap());
+        let (mut arcs, mut terms) = (Vec::new(), Vec::new());
+        for (from, to) in (0..TOWNS).cartesian_product(0..TOWNS) {
+            let lit = model.variables.fresh().unwrap();
+            let atom = Atom { int: successors[from], claim: Claim::Equals(to as i64), lit };
+            // A depot has any number of successors.
+            if from > 0 || seed % 3 < 2 {
+                model.add(Label::DEFINITION, Constraint::Atom(atom)).unwrap();
+            }
+            arcs.extend((from + to > 0).then(|| (from, to, Sum::of(lit))));
+            let is_near = from != to && from / 2 == to / 2;
+            terms.push((random.random_range(1..if is_near { 9 } else { 99 }), lit.into()));
+        }
+        let global: Global = match seed % 3 {
+            2 => Routes { nodes: TOWNS, arcs }.into(),
+            kind => {
+                Circuit { successors: successors.map(Sum::of).to_vec(), first: 0, may_skip: kind == 1 }.into()
+            }
+        };
+        model.add(Label::named("tour"), Constraint::Global(&global)).unwrap();
+        model.set_objective(Objective { maximize: false, terms, constant: 0 }).unwrap();
+        let choices = (0..TOWNS).map(|from| 0..if from == 0 && seed % 3 == 2 { 1 } else { TOWNS as i64 });
+        let assignments =
+            choices.multi_cartesian_product().filter(|next| next.iter().filter(|&&to| to > 0).all_unique());
+        let assignments = assignments.map(|integers| {
+            let is_taken = |(from, to): (usize, i64)| match (from, seed % 3) {
+                (0, 2) => !integers.contains(&to),
+                _ => integers[from] == to,
+            };
+            let booleans = (0..TOWNS).cartesian_product(0..TOWNS as i64).map(is_taken).collect();
+            Assignment { booleans, integers }
+        });
+        let least =
+            assignments.filter(|tour| is_solution(&model, tour)).map(|tour| cost(&model, &tour)).min();
+        assert_eq!(optimise(&model, seed), Some(least), "seed {seed}");
+    }
 }
