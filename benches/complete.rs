@@ -16,7 +16,8 @@ use std::process::Command;
 
 use common::{Measured, measure, median, queenc, report, selected};
 use itertools::{Itertools, iproduct};
-use queenc::{Diagonal, Problem, Square, generate};
+use queenc::board::Diagonal;
+use queenc::{Problem, Square, generate};
 
 /// The sizes of CSPLib's blocked queens instances, with their numbers of blocked squares.
 const BLOCKED_SIZES: [(u32, u64); 4] = [(28, 595), (48, 1962), (50, 2142), (56, 2734)];

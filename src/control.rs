@@ -150,7 +150,8 @@ impl Control {
     /// the work, so it should be quick.
     ///
     /// ```
-    /// use queenc::{Control, Event, Options, Problem};
+    /// use queenc::control::Event;
+    /// use queenc::{Control, Options, Problem};
     ///
     /// let control = Control::new().with_listener(|event| match event {
     ///     Event::Progress { step, done, total, .. } => eprintln!("{step}: {done} of {total}"),

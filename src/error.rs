@@ -67,15 +67,15 @@ pub enum Hint {
     Partial,
     /// Bound the objective, so that none is left.
     Bound,
-    /// Run one [`Shard`](crate::Shard) of the job.
+    /// Run one [`Shard`](crate::search::Shard) of the job.
     Shard,
     /// Give this parameter a value.
     Define(String),
     /// Choose the [`Amo`](crate::Amo) of this name.
     Amo(&'static str),
-    /// Choose the [`Pb`](crate::Pb) of this name.
+    /// Choose the [`Pb`](crate::encode::Pb) of this name.
     Pb(&'static str),
-    /// Choose the [`IntEncoding`](crate::IntEncoding) of this name.
+    /// Choose the [`IntEncoding`](crate::encode::IntEncoding) of this name.
     Int(&'static str),
     /// Choose the [`Solver`](crate::Solver) of this name.
     Solver(&'static str),

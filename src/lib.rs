@@ -30,12 +30,14 @@
 //!
 //! | To | Use |
 //! |---|---|
-//! | read files, with notes on how they were taken | [`Reader`] |
+//! | read files, with notes on how they were taken | [`format::Reader`] |
 //! | feed a solver of your own | [`Export::for_each_clause`], [`Export::clauses`], [`Export::solution`] |
 //! | try an encoding of your own | [`Encoding::custom_amo`] |
 //! | measure encodings and solvers | the module `compare` |
-//! | spread a search over machines | [`Options::shard`], [`merge`] |
-//! | draw, serialise or check a result | [`Drawing`], [`Report`], [`Findings`] |
+//! | read why there is no solution | [`explanation`] |
+//! | mark somebody's formula | [`marking`] |
+//! | spread a search over machines | [`Options::shard`], [`present::merge`] |
+//! | draw, serialise or check a result | [`present`] |
 //! | hear of progress, or stop the work | [`Control`] |
 //! | find an error's place, and what would mend it | [`Error::location`], [`Error::hint`] |
 //!
@@ -48,8 +50,6 @@
 //! | `highs` | no | HiGHS, which needs cmake and libclang |
 //!
 //! With none of them the library runs as WebAssembly.
-//!
-//! Items that are hidden from this documentation serve the command line, and may change in any release.
 
 // In the order that data flows. Each module uses only those above it, which tests/layers.rs checks.
 mod wording;
@@ -93,6 +93,8 @@ pub mod search;
 
 mod solve;
 
+pub mod explanation;
+
 pub mod generate;
 
 pub mod present;
@@ -102,26 +104,17 @@ pub mod marking;
 #[cfg(feature = "compare")]
 pub mod compare;
 
-pub use backend::{OutsideSolver, decode, decode_files};
-pub use board::{Diagonal, Notation, Placement, Problem, Square};
-pub use built::{Condition, Expr, Int, Lit, Model, Operand};
-pub use check::{Answer, Evidence, Fault, Faults, Outcome, Relaxation, Solution, verify};
+pub use backend::decode;
+pub use board::{Problem, Square};
+pub use built::{Condition, Expr, Int, Lit, Model};
+pub use check::{Answer, Evidence, Outcome, Solution, verify};
 pub use compile::{Loaded, Subject};
-pub use control::{Control, Event, Stats};
-pub use encode::{Amo, AmoClauses, Card, Encoding, IntEncoding, Pb, Size};
-pub use error::{Error, ErrorKind, Hint, Location, Note, Result};
+pub use control::Control;
+pub use encode::{Amo, AmoClauses, Encoding};
+pub use error::{Error, ErrorKind, Result};
 pub use flatzinc::FlatZinc;
-pub use format::draw::{BoardFormat, ProblemFormat};
 pub use format::export::{Export, Format};
-pub use format::reader::Reader;
 pub use lang::{Data, Instance, Program};
-pub use model::Relation;
 #[cfg(feature = "os")]
 pub use os::process;
-pub use present::{Drawing, Findings, Merged, Report, merge};
-pub use queens::Numbering;
-pub use read::problem::XMeans;
-pub use read::{Input, SavedAnswer};
-pub use search::Shard;
-pub use search::tabu::Settings as TabuSettings;
 pub use solve::*;

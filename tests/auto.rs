@@ -4,7 +4,8 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use itertools::{Itertools, iproduct};
-use queenc::{Answer, Control, Data, Event, Instance, Options, Outcome, Problem, Program, Square};
+use queenc::control::Event;
+use queenc::{Answer, Control, Data, Instance, Options, Outcome, Problem, Program, Square};
 use rand::seq::IteratorRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;

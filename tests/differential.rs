@@ -10,7 +10,9 @@ use std::ops::ControlFlow;
 
 use common::{brute_force, random_problem};
 use itertools::Itertools;
-use queenc::{Amo, Card, Encoding, Evidence, Explanation, Options, Outcome, Part, Problem, Solver, Square};
+use queenc::encode::Card;
+use queenc::explanation::{Explanation, Part};
+use queenc::{Amo, Encoding, Evidence, Options, Outcome, Problem, Solver, Square};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;

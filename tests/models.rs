@@ -7,10 +7,10 @@ use std::collections::HashSet;
 
 use common::{NAUCK, attacks};
 use itertools::{Itertools, iproduct};
+use queenc::encode::IntEncoding;
 use queenc::lang::Decimal;
-use queenc::{
-    Data, Encoding, Input, Instance, IntEncoding, Options, Outcome, Program, Solution, Solver, Square,
-};
+use queenc::read::Input;
+use queenc::{Data, Encoding, Instance, Options, Outcome, Program, Solution, Solver, Square};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 

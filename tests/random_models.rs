@@ -3,9 +3,10 @@
 use std::cmp::Ordering::{Equal, Greater, Less};
 
 use itertools::Itertools;
-use queenc::{
-    Amo, Card, Condition, Encoding, Explanation, Expr, IntEncoding, Model, Operand, Options, Part, Pb, Solver,
-};
+use queenc::built::Operand;
+use queenc::encode::{Card, IntEncoding, Pb};
+use queenc::explanation::{Explanation, Part};
+use queenc::{Amo, Condition, Encoding, Expr, Model, Options, Solver};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;

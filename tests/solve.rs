@@ -510,7 +510,7 @@ fn a_large_board_with_few_open_rows_is_cheap_to_order_and_explain() {
         .map(|square| solvable.clone().with_pins([square]).unwrap())
         .find(|problem| !is_solvable(problem))
         .unwrap();
-    let queenc::Explanation::Conflict(conflict) =
+    let queenc::explanation::Explanation::Conflict(conflict) =
         queenc::explain(&unsolvable, &queenc::Options::new()).unwrap()
     else {
         panic!()
@@ -518,7 +518,7 @@ fn a_large_board_with_few_open_rows_is_cheap_to_order_and_explain() {
     let pins = conflict
         .parts
         .iter()
-        .map(|part| if let queenc::Part::Pin(pin) = part { *pin } else { panic!() })
+        .map(|part| if let queenc::explanation::Part::Pin(pin) = part { *pin } else { panic!() })
         .collect_vec();
     let with = |pins: &[queenc::Square]| queenc::Problem::new(400).unwrap().with_pins(pins.to_vec()).unwrap();
     let by_sat =

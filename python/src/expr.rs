@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 use pyo3::types::{PyFloat, PyInt, PyString};
 use pyo3::{IntoPyObjectExt, intern};
-use queenc::{Condition, Operand};
+use queenc::built::Operand;
+use queenc::Condition;
 
 /// A variable, an integer expression or a condition of a `Model`.
 #[pyclass(frozen, module = "queenc")]

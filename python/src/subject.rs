@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use queenc::present::Drawing;
-use queenc::{
-    Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Placement, Problem, Program,
-};
+use queenc::board::{Notation, Placement};
+use queenc::read::Input;
+use queenc::{Data, Error, ErrorKind, FlatZinc, Instance, Loaded, Problem, Program};
 
 use crate::answer::svg;
 use crate::job::Job;
@@ -88,7 +88,7 @@ fn load(source: Source, data: Vec<(Option<String>, Source)>) -> queenc::Result<(
             ));
         }
         _ => {
-            let mut reader = queenc::Reader::new();
+            let mut reader = queenc::format::Reader::new();
             let board = Loaded::Board(reader.problem(input)?);
             return Ok((board.into(), reader.take_notes().iter().map(ToString::to_string).collect()));
         }

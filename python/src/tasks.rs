@@ -10,7 +10,9 @@ use queenc::check::ProofFormat;
 use queenc::compare::{Experiment, ReportFormat, Results};
 use queenc::present::Drawing;
 use queenc::process::PendingFile;
-use queenc::{Control, Error, ErrorKind, Event, Evidence, Explanation, Format, Options, Part};
+use queenc::control::Event;
+use queenc::explanation::{Explanation, Part};
+use queenc::{Control, Error, ErrorKind, Evidence, Format, Options};
 use serde_json::json;
 
 use crate::answer::{Answer, Solution, svg};
@@ -228,7 +230,7 @@ fn decode(subject: Subject, settings: Settings<'_>, model: Vec<i32>) -> PyResult
 #[pyfunction]
 fn decode_files(exported: PathBuf, answer: PathBuf) -> PyResult<Job> {
     Job::start(Control::new(), move |_| {
-        queenc::decode_files(exported, answer).map(|(loaded, answer)| Answer(loaded.into(), answer))
+        queenc::backend::decode_files(exported, answer).map(|(loaded, answer)| Answer(loaded.into(), answer))
     })
 }
 
@@ -238,7 +240,7 @@ fn compare(
     problems: Vec<(String, Subject)>,
     encodings: Vec<Settings<'_>>,
     solvers: Vec<Named<queenc::Solver>>,
-    commands: Vec<Named<queenc::OutsideSolver>>,
+    commands: Vec<Named<queenc::backend::OutsideSolver>>,
     settings: Settings<'_>,
 ) -> PyResult<Job> {
     let encodings = encodings.into_iter().map(|it| it.encoding().and_then(|encoding| it.finish(encoding)));

@@ -30,8 +30,8 @@ const PROOF: &str = "{proof}";
 /// solution" counts only if the DRAT or LRAT proof in that file passes its check.
 ///
 /// ```
-/// let kissat: queenc::OutsideSolver = "kissat -q {cnf}".parse()?;
-/// let cbc: queenc::OutsideSolver = "cbc {lp} solve solution {answer}".parse()?;
+/// let kissat: queenc::backend::OutsideSolver = "kissat -q {cnf}".parse()?;
+/// let cbc: queenc::backend::OutsideSolver = "cbc {lp} solve solution {answer}".parse()?;
 /// # Ok::<(), queenc::Error>(())
 /// ```
 #[derive(Debug, Clone)]

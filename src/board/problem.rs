@@ -12,7 +12,8 @@ use crate::limits;
 /// other. Repeats are dropped.
 ///
 /// ```
-/// use queenc::{Diagonal, Problem};
+/// use queenc::board::Diagonal;
+/// use queenc::Problem;
 ///
 /// let problem = Problem::new(8)?
 ///     .with_pins([(5, 2), (4, 4)])?
@@ -40,7 +41,6 @@ impl Problem {
     }
 
     /// [`Self::new`] for a size as it was read, which may be anything.
-    #[doc(hidden)]
     pub fn of_size(n: i128) -> Result<Self> {
         if n < 1 {
             return Err(Error::input(format!("a board of size {n} has no squares; the smallest size is 1")));
@@ -74,21 +74,18 @@ impl Problem {
     }
 
     /// Adds pins as people type them: `b4`, or a pair that counts as `pairs` does.
-    #[doc(hidden)]
     pub fn with_written_pins(self, pins: &[impl AsRef<str>], pairs: Notation) -> Result<Self> {
         let pins = self.parse_all(pins, pairs)?;
         self.with_noted_pins(pins)
     }
 
     /// Adds blocked squares, written as for [`Self::with_written_pins`].
-    #[doc(hidden)]
     pub fn with_written_blocked(self, squares: &[impl AsRef<str>], pairs: Notation) -> Result<Self> {
         let squares = self.parse_all(squares, pairs)?;
         self.with_noted_blocked(squares)
     }
 
     /// Adds all that `other` asks: its pins, blocked squares, diagonals and goal.
-    #[doc(hidden)]
     pub fn with_all_of(mut self, other: &Self) -> Result<Self> {
         let noted = |square: &Square| (*square, other.notation_of(*square));
         self.maximize |= other.maximize;
@@ -204,7 +201,6 @@ impl Problem {
     }
 
     /// Whether nothing is pinned, blocked or excluded.
-    #[doc(hidden)]
     pub fn is_empty_board(&self) -> bool {
         self.pins.is_empty() && self.blocked.is_empty() && self.diagonals.is_empty()
     }

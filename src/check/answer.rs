@@ -18,7 +18,7 @@ pub enum Outcome {
     Infeasible,
     /// A limit was reached or an incomplete method gave up; this is the best solution so far.
     Unknown(Option<Solution>),
-    /// This [`Shard`](crate::Shard) holds no solution, though another may.
+    /// This [`Shard`](crate::search::Shard) holds no solution, though another may.
     Exhausted,
 }
 

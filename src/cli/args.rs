@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{ArgAction, Args};
-use queenc::{Amo, Card, Control, Encoding, IntEncoding, Options, OutsideSolver, Pb, Solver};
+use queenc::backend::OutsideSolver;
+use queenc::encode::{Card, IntEncoding, Pb};
+use queenc::{Amo, Control, Encoding, Options, Solver};
 
 /// Parses a registry's names, and lists them in `--help` and in errors.
 macro_rules! named {

@@ -6,8 +6,9 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use queenc::format::PictureFormat;
+use queenc::present::Drawing;
 use queenc::process::PendingFile;
-use queenc::{Drawing, Error, ErrorKind, Result};
+use queenc::{Error, ErrorKind, Result};
 
 use super::bad_input;
 

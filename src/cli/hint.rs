@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use queenc::Hint;
+use queenc::error::Hint;
 
 /// A message of the library's, with the flag that answers it.
 pub(super) fn advised(message: impl Display, hint: Option<&Hint>) -> String {

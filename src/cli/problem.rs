@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
+use queenc::board::Notation;
 use queenc::check::Dimacs;
-use queenc::{
-    Data, Error, ErrorKind, FlatZinc, Input, Instance, Loaded, Notation, Note, Problem, Program, Reader,
-    Result, XMeans,
-};
+use queenc::error::Note;
+use queenc::format::Reader;
+use queenc::read::{Input, XMeans};
+use queenc::{Data, Error, ErrorKind, FlatZinc, Instance, Loaded, Problem, Program, Result};
 
 use super::args::named;
 use super::bad_input;

@@ -10,7 +10,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use queenc::{Control, Error, ErrorKind, Event, Result, process};
+use queenc::control::Event;
+use queenc::{Control, Error, ErrorKind, Result, process};
 
 use super::{Exit, note};
 

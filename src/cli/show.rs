@@ -4,14 +4,14 @@ use std::io::Write;
 use std::path::Path;
 
 use itertools::Itertools;
+use queenc::board::Notation;
 use queenc::check::Dimacs;
+use queenc::format::BoardFormat;
 use queenc::format::PictureFormat;
 use queenc::lang::Scale;
 use queenc::present::Table;
-use queenc::{
-    Answer, BoardFormat, Drawing, Error, Evidence, Loaded, Notation, Outcome, Report, Result, Solution,
-    Subject,
-};
+use queenc::present::{Drawing, Report};
+use queenc::{Answer, Error, Evidence, Loaded, Outcome, Result, Solution, Subject};
 
 use super::args::OutputArgs;
 use super::bad_input;

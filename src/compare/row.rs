@@ -70,7 +70,7 @@ pub struct Row {
     pub value: Option<i64>,
     /// The median over the runs with a verdict.
     pub conflicts: Option<u64>,
-    /// As in [`Stats`](crate::Stats).
+    /// As in [`Stats`](crate::control::Stats).
     pub conflicts_are_learned_clauses: Option<bool>,
     /// The median over the runs with a verdict.
     pub decisions: Option<u64>,
@@ -94,7 +94,7 @@ impl Row {
         let scores = runs.iter().filter_map(|run| run.score()).sorted_by(f64::total_cmp).collect_vec();
         let solved =
             runs.iter().map(|run| &run.ending).filter(|ending| ending.seconds.is_some()).collect_vec();
-        let effort = |figure: fn(&crate::Stats) -> Option<u64>| {
+        let effort = |figure: fn(&crate::control::Stats) -> Option<u64>| {
             median(&solved.iter().filter_map(|ending| figure(&ending.stats)).sorted().collect_vec())
         };
         let marks = runs.iter().map(|run| (run.ending.mark, &run.ending.note));

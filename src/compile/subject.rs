@@ -88,13 +88,11 @@ impl<'s> Subject<'s> {
     }
 
     /// Whether a solution is one army of queens on one square board, and so has a [`Placement`].
-    #[doc(hidden)]
     pub fn has_placement(self) -> bool {
         self.board_size().is_some() && !matches!(self, Self::Instance(instance) if instance.has_two_armies())
     }
 
     /// Whether its solutions can be drawn.
-    #[doc(hidden)]
     pub fn has_drawing(self) -> bool {
         matches!(self, Self::Board(_)) || matches!(self, Self::Instance(instance) if instance.has_drawing())
     }

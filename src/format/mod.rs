@@ -6,5 +6,7 @@ pub(crate) mod draw;
 pub(crate) mod export;
 pub(crate) mod reader;
 
-pub use draw::PictureFormat;
+pub use crate::queens::Numbering;
+pub use draw::{BoardFormat, PictureFormat, ProblemFormat};
 pub use export::{Encoded, Listing, Variable};
+pub use reader::Reader;

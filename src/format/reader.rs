@@ -16,7 +16,8 @@ const STREAMED_BYTES: u64 = 1 << 20;
 /// Reads problems, boards and answers, and keeps notes on what it passed over.
 ///
 /// ```
-/// use queenc::{Input, Reader};
+/// use queenc::format::Reader;
+/// use queenc::read::Input;
 ///
 /// let mut reader = Reader::new().zero_based(true);
 /// let problem = reader.problem(Input::text("nauck", "Nauck's puzzle\nn = 8\n4,1\n3,3"))?;

@@ -7,7 +7,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Rng;
 
 use super::*;
-use crate::{Card, Data, Instance, Problem, Program};
+use crate::encode::Card;
+use crate::{Data, Instance, Problem, Program};
 
 fn formula(clauses: &[Vec<i32>], shown: &[i32]) -> Dimacs {
     let variables = clauses.iter().flatten().chain(shown).map(|lit| lit.abs()).max().unwrap_or(0);

@@ -6,7 +6,7 @@ use crate::error::Result;
 /// How a sum compares with its bound.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
-pub enum Relation {
+pub(crate) enum Relation {
     /// `sum <= bound`
     AtMost,
     /// `sum >= bound`

@@ -29,7 +29,7 @@ pub(crate) use bit::Bit;
 pub(crate) use budget::Budget;
 pub(crate) use build::{Builder, Partial};
 pub(crate) use condition::{Comparison, Condition};
-pub use constraint::Relation;
+pub(crate) use constraint::Relation;
 pub(crate) use constraint::{Atom, Claim, Constraint, Edge, Generator, Label, Objective, Sink, Term};
 pub(crate) use decompose::Takes;
 pub(crate) use function::{Definition, Function, Rounding, Subscript, position};

@@ -12,15 +12,17 @@ use crate::board::{Cell, Line, Mark, Notation, Picture, Placement, Problem, Squa
 use crate::check::Solution;
 use crate::compile::Subject;
 use crate::error::{Error, Result};
+use crate::explanation::{Argument, Conflict, Explanation, Part, Repair};
 use crate::format::chart;
 use crate::format::draw::{self, BoardFormat, PictureFormat, ProblemFormat};
 use crate::lang::chart::Chart;
-use crate::solve::{Argument, Conflict, Explanation, Options, Part, Repair, solve};
+use crate::solve::{Options, solve};
 
 /// One board, one for each layer of a model's answer, or its chart. It is empty if there is nothing to show.
 ///
 /// ```
-/// use queenc::{Drawing, Options, Problem};
+/// use queenc::present::Drawing;
+/// use queenc::{Options, Problem};
 ///
 /// let board = Problem::new(4)?.with_pins([(1, 2)])?;
 /// let answer = queenc::solve(&board, &Options::new())?;
@@ -276,7 +278,7 @@ impl Drawing {
 }
 
 impl Placement {
-    /// Writes a file that a [`Reader`](crate::Reader) reads back, or nothing if `format` cannot hold it.
+    /// Writes a file that a [`Reader`](crate::format::Reader) reads back, or nothing if `format` cannot hold it.
     pub fn write(&self, format: BoardFormat, mut out: impl Write) -> Result<()> {
         draw::board(self, format, &mut out)
     }

@@ -12,7 +12,9 @@ use crate::solve::{Options, broken_constraints, solve};
 /// What is wrong with a placement, in words. Unlike [`verify`], it takes a model too.
 ///
 /// ```
-/// use queenc::{Findings, Placement, Problem};
+/// use queenc::board::Placement;
+/// use queenc::present::Findings;
+/// use queenc::Problem;
 ///
 /// let queens = Placement::new(4, [(1, 1), (2, 2)])?;
 /// let findings = Findings::of_partial(&Problem::new(4)?, &queens)?;

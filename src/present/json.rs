@@ -14,7 +14,8 @@ use crate::syntax::{Datum, Unit};
 /// A result as the command line's JSON has it, for any [`serde`] format.
 ///
 /// ```
-/// use queenc::{Options, Problem, Report};
+/// use queenc::present::Report;
+/// use queenc::{Options, Problem};
 ///
 /// let (board, options) = (Problem::new(4)?, Options::new().lex_first(true));
 /// let answer = queenc::solve(&board, &options)?;

@@ -41,11 +41,14 @@ struct Stored {
     values: BTreeMap<String, Vec<Entry<Datum>>>,
 }
 
-/// Joins the JSON [`Report`](crate::Report)s of all the shards of a job, and gives its problem too. An
+/// Joins the JSON [`Report`](crate::present::Report)s of all the shards of a job, and gives its problem too. An
 /// input may hold several. A piece that is missing, repeated, unfinished or foreign is an error.
 ///
 /// ```
-/// use queenc::{Input, Merged, Options, Problem, Report, Shard};
+/// use queenc::present::{Merged, Report};
+/// use queenc::read::Input;
+/// use queenc::search::Shard;
+/// use queenc::{Options, Problem};
 ///
 /// let board = Problem::new(8)?;
 /// let mut pieces = Vec::new();
@@ -55,7 +58,7 @@ struct Stored {
 ///     let json = serde_json::to_string(&Report::of_count(&board, &count)).unwrap();
 ///     pieces.push(Input::text(format!("piece {index}"), json));
 /// }
-/// let (_, Merged::Count(whole)) = queenc::merge(pieces)? else { panic!("they were counted") };
+/// let (_, Merged::Count(whole)) = queenc::present::merge(pieces)? else { panic!("they were counted") };
 /// assert_eq!(whole.exact(), Some(92));
 /// # Ok::<(), queenc::Error>(())
 /// ```
@@ -98,7 +101,7 @@ fn read(input: Input) -> Result<Vec<Stored>> {
                 return Err(refuse(
                     "it is not the result of a finished shard of `count` or `solve`".to_owned(),
                 )
-                .with_hint(crate::Hint::Shard));
+                .with_hint(crate::error::Hint::Shard));
             }
         }
         let stored =

@@ -2,7 +2,7 @@
 
 use crate::board::{Line, Notation};
 use crate::compile::Subject;
-use crate::solve::Part;
+use crate::explanation::Part;
 
 impl Part {
     /// Its square, diagonal or name. A board's square is written as it was given, and the rest in

@@ -20,7 +20,10 @@ impl Findings {
     /// is not looked into.
     ///
     /// ```
-    /// use queenc::{Data, Findings, Input, Instance, Program, Reader};
+    /// use queenc::format::Reader;
+    /// use queenc::present::Findings;
+    /// use queenc::read::Input;
+    /// use queenc::{Data, Instance, Program};
     ///
     /// let source = "var x[1..3]: 1..9  constraint rising: forall(i in 1..2) x[i] < x[i + 1]";
     /// let instance = Instance::new(Program::parse("rising.qc", source)?, Data::new())?;

@@ -14,8 +14,8 @@ use crate::model::{Array, Indices};
 use crate::syntax::{Datum, Decimal, Written};
 use crate::wording::counted;
 
-/// An answer to a model, as [`Reader::answer`](crate::Reader::answer) found it in a file.
-/// [`Findings::of_answer`](crate::Findings::of_answer) checks it.
+/// An answer to a model, as [`Reader::answer`](crate::format::Reader::answer) found it in a file.
+/// [`Findings::of_answer`](crate::present::Findings::of_answer) checks it.
 #[derive(Debug, Clone, Default)]
 pub struct SavedAnswer {
     pub(crate) values: Vec<Written>,

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::error::Result;
 use crate::text;
 
-/// A file or a text, for a [`Reader`](crate::Reader). Nothing is read until it is needed.
+/// A file or a text, for a [`Reader`](crate::format::Reader). Nothing is read until it is needed.
 #[derive(Debug, Clone)]
 pub struct Input(Origin);
 

@@ -29,4 +29,5 @@ pub(crate) mod problem;
 pub use answer::SavedAnswer;
 pub(crate) use answer::Shown;
 pub use input::Input;
+pub use problem::XMeans;
 pub(crate) use source::{Source, quoted};

@@ -12,6 +12,7 @@ mod shard;
 pub(crate) mod tabu;
 
 pub use shard::Shard;
+pub use tabu::Settings as TabuSettings;
 
 use crate::control::Control;
 

@@ -5,7 +5,6 @@ use crate::check::{Answer, Outcome, Solution};
 
 impl Answer {
     /// "Unknown", with the `best` solution and `bound` so far, when a solver is slow to stop or has failed.
-    #[doc(hidden)]
     pub fn abandoned(options: &Options, best: Option<Solution>, bound: Option<i64>) -> Self {
         let has_failed = best.is_some() && !options.control.is_due();
         let answer = Self { bound, sharding: options.sharding(), ..options.stopped(Outcome::Unknown(best)) };
@@ -15,7 +14,6 @@ impl Answer {
 
 impl Count {
     /// As [`Answer::abandoned`].
-    #[doc(hidden)]
     pub fn abandoned(options: &Options) -> Self {
         Self::new(0, false, Answer::abandoned(options, None, None))
     }

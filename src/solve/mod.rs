@@ -6,7 +6,7 @@ mod auto;
 mod direct;
 mod engine;
 mod enumerate;
-mod explain;
+pub(crate) mod explain;
 mod formula;
 mod greedy;
 mod lazy;
@@ -33,7 +33,7 @@ mod tuning;
 
 pub use enumerate::{Count, count, for_each_solution};
 pub(crate) use explain::broken_constraints;
-pub use explain::*;
+pub use explain::explain;
 pub use options::{Options, Solver, Strategy};
 pub use proof::*;
 

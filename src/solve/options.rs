@@ -72,7 +72,6 @@ impl Solver {
     }
 
     /// Whether the choice of an [`Encoding`] matters to it.
-    #[doc(hidden)]
     pub fn takes_clauses(self) -> bool {
         match Method::from(self) {
             Method::Auto | Method::Sat(_) => true,
@@ -224,7 +223,7 @@ impl Options {
         Self { up_to_symmetry, ..self }
     }
 
-    /// Searches only one piece of the whole. [`merge`](crate::merge) joins the pieces' reports.
+    /// Searches only one piece of the whole. [`merge`](crate::present::merge) joins the pieces' reports.
     #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }

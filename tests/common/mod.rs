@@ -6,7 +6,8 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
-use queenc::{Diagonal, Problem, Square};
+use queenc::board::Diagonal;
+use queenc::{Problem, Square};
 use rand::RngExt;
 use serde_json::Value;
 

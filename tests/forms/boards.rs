@@ -1,6 +1,9 @@
 //! Spellings that must be understood, and mistakes that must be named.
 
-use queenc::{Diagonal, Input, Notation, Problem, Reader, Result, Square, XMeans};
+use queenc::board::{Diagonal, Notation};
+use queenc::format::Reader;
+use queenc::read::{Input, XMeans};
+use queenc::{Problem, Result, Square};
 
 /// A size, sorted queens and sorted blocked squares.
 type Summary = (u32, Vec<Square>, Vec<Square>);

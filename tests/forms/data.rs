@@ -1,6 +1,7 @@
 //! A model's data as spreadsheets, pandas, R, MiniZinc and the benchmark libraries write it.
 
-use queenc::{Data, Input, Program};
+use queenc::read::Input;
+use queenc::{Data, Program};
 use serde_json::{Value, json};
 
 const MODEL: &str = "

@@ -3,9 +3,12 @@
 use std::sync::{Arc, Mutex};
 
 use itertools::Itertools;
+use queenc::control::Event;
+use queenc::error::Hint;
+use queenc::present::Drawing;
+use queenc::search::Shard;
 use queenc::{
-    Amo, AmoClauses, Control, Drawing, Encoding, Error, ErrorKind, Event, Export, Format, Hint, Options,
-    Problem, Shard, Solver, Square,
+    Amo, AmoClauses, Control, Encoding, Error, ErrorKind, Export, Format, Options, Problem, Solver, Square,
 };
 
 fn pairwise(lits: &[i32], clauses: &mut AmoClauses) {
@@ -64,7 +67,7 @@ fn a_shard_of_a_count_up_to_symmetry_has_no_number_of_its_own() {
     let options = Options::new().up_to_symmetry(true).shard(Shard::new(1, 2).unwrap());
     let count = queenc::count(&Problem::new(8).unwrap(), &options).unwrap();
     assert!(count.is_complete() && count.exact().is_none());
-    assert!(Shard::new(0, 2).is_err() && Shard::new(3, 2).is_err() && queenc::merge([]).is_err());
+    assert!(Shard::new(0, 2).is_err() && Shard::new(3, 2).is_err() && queenc::present::merge([]).is_err());
 }
 
 #[test]

@@ -23,7 +23,8 @@ const ROWS_PER_SPARSE_QUEEN: usize = 128;
 /// Holds `placement` against `problem`. Fewer than n queens will do if the problem maximises.
 ///
 /// ```
-/// use queenc::{Placement, Problem, verify};
+/// use queenc::board::Placement;
+/// use queenc::{Problem, verify};
 ///
 /// let problem = Problem::new(4)?;
 /// assert!(verify(&problem, Placement::new(4, [(1, 2), (2, 4), (3, 1), (4, 3)])?).is_ok());

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 
 use clap::Args;
-use queenc::{Loaded, Options, Report, Result, Shard};
+use queenc::present::Report;
+use queenc::search::Shard;
+use queenc::{Loaded, Options, Result};
 
 use crate::cli::args::IfGiven;
 use crate::cli::args::SolverArgs;

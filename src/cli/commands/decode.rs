@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
+use queenc::board::Notation;
 use queenc::check::{Dimacs, ProofFormat};
-use queenc::{Control, Notation, Outcome, Result};
+use queenc::{Control, Outcome, Result};
 
 use crate::cli::args::OutputArgs;
 use crate::cli::show::Presenter;
@@ -40,7 +41,7 @@ impl Decode {
         };
         let (loaded, answer) = match ProofFormat::of_path(&self.answer) {
             Some(_) => proved(&self.answer, "an outside solver")?,
-            None => match (queenc::decode_files(&self.exported, &self.answer)?, &self.proof) {
+            None => match (queenc::backend::decode_files(&self.exported, &self.answer)?, &self.proof) {
                 ((_, answer), Some(proof)) if matches!(answer.outcome(), Outcome::Infeasible) => {
                     proved(proof, answer.solver())?
                 }

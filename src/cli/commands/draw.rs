@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use queenc::{Drawing, Loaded, Result};
+use queenc::present::Drawing;
+use queenc::{Loaded, Result};
 
 use crate::cli::destination::Destination;
 use crate::cli::problem::{PROBLEM_HELP, ProblemArgs};

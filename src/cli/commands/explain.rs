@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex};
 
 use clap::Args;
 use itertools::Itertools;
-use queenc::{
-    Answer, Conflict, Drawing, Evidence, Explanation, Freedom, Members, Part, Repair, Result, Subject,
-};
+use queenc::explanation::Members;
+use queenc::explanation::{Conflict, Explanation, Freedom, Part, Repair};
+use queenc::present::Drawing;
+use queenc::{Answer, Evidence, Result, Subject};
 use serde_json::{Value, json};
 
 use crate::cli::args::{OutputArgs, SolverArgs};
@@ -87,7 +88,7 @@ impl Explain {
         };
         let abandoned = Arc::clone(&printer);
         session::if_abandoned(move || locked(&abandoned).conclude(None));
-        let explanation = queenc::explain_with_progress(&loaded, &options, so_far)?;
+        let explanation = queenc::explanation::explain_with_progress(&loaded, &options, so_far)?;
         session::finish();
         locked(&printer).conclude(Some(&explanation))
     }

@@ -5,8 +5,9 @@ use std::time::Duration;
 
 use clap::Args;
 use itertools::Itertools;
+use queenc::format::Numbering;
 use queenc::lang::Decimal;
-use queenc::{Control, Encoding, Error, Format, Loaded, Numbering, Result};
+use queenc::{Control, Encoding, Error, Format, Loaded, Result};
 
 use crate::cli::args::{EncodingArgs, IfGiven, PresolveArgs, named, seconds};
 use crate::cli::bad_input;

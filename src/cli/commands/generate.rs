@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use clap::{Args, Subcommand};
 use itertools::Itertools;
-use queenc::{Data, ProblemFormat, Result, generate};
+use queenc::format::ProblemFormat;
+use queenc::{Data, Result, generate};
 
 use crate::cli::bad_input;
 use crate::cli::destination::Destination;

@@ -4,7 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 use itertools::Itertools;
-use queenc::{Error, ErrorKind, Input, Merged, Notation, Result};
+use queenc::board::Notation;
+use queenc::present::Merged;
+use queenc::read::Input;
+use queenc::{Error, ErrorKind, Result};
 
 use super::count::CountPrinter;
 use crate::cli::args::OutputArgs;
@@ -28,7 +31,7 @@ pub(in crate::cli) struct Merge {
 impl Merge {
     pub fn run(self) -> Result<Exit> {
         session::exit_on_interrupt();
-        let (loaded, merged) = queenc::merge(self.files.iter().map(Input::file))?;
+        let (loaded, merged) = queenc::present::merge(self.files.iter().map(Input::file))?;
         let inputs = self.files.iter().map(PathBuf::as_path).collect_vec();
         match merged {
             Merged::Count(count) => {

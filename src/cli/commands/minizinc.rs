@@ -8,7 +8,8 @@ use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use clap::{Args, Subcommand};
-use queenc::{Event, FlatZinc, Options, Outcome, Result, Solution, Stats};
+use queenc::control::{Event, Stats};
+use queenc::{FlatZinc, Options, Outcome, Result, Solution};
 
 use crate::cli::args::IfGiven;
 use crate::cli::problem::read_flatzinc;

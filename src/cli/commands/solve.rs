@@ -11,11 +11,12 @@ use std::time::{Duration, Instant};
 
 use clap::Args;
 use queenc::check::ProofFormat;
+use queenc::control::Event;
 use queenc::lang::Scale;
-use queenc::{
-    Answer, Control, Drawing, Event, Evidence, Input, Options, Result, Shard, Solution, Solver, Subject,
-    TabuSettings, process,
-};
+use queenc::present::Drawing;
+use queenc::read::Input;
+use queenc::search::{Shard, TabuSettings};
+use queenc::{Answer, Control, Evidence, Options, Result, Solution, Solver, Subject, process};
 use serde_json::json;
 
 use crate::cli::args::IfGiven;

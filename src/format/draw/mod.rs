@@ -1,4 +1,4 @@
-//! Writes boards and problems. All but the pictures read back with a [`Reader`](crate::Reader).
+//! Writes boards and problems. All but the pictures read back with a [`Reader`](crate::format::Reader).
 
 mod board;
 mod problem;
@@ -22,7 +22,7 @@ use crate::board::{Notation, Picture, Square};
 use crate::registry::registry;
 
 registry! {
-    /// A format for a [`Drawing`](crate::Drawing). Its name is its file extension.
+    /// A format for a [`Drawing`](crate::present::Drawing). Its name is its file extension.
     pub enum PictureFormat, called "picture format" {
         /// SVG.
         Svg = "svg",

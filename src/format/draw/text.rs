@@ -216,7 +216,7 @@ impl Drawing<'_> {
 /// [`Problem`](crate::Problem) with these queens pinned.
 ///
 /// ```
-/// let board = queenc::Placement::new(4, [(1, 2), (2, 4), (3, 1), (4, 3)])?;
+/// let board = queenc::board::Placement::new(4, [(1, 2), (2, 4), (3, 1), (4, 3)])?;
 /// assert_eq!(board.to_string().lines().nth(2), Some("1 | .  Q  .  . |"));
 /// # Ok::<(), queenc::Error>(())
 /// ```

@@ -14,11 +14,12 @@ use super::exhaustive::Search;
 use super::random::{NONLINEAR, program};
 use super::{cases, checked_solutions, instance};
 use crate::control::Control;
+use crate::encode::{Card, IntEncoding, Pb};
+use crate::format::Reader;
 use crate::lang::Instance;
-use crate::{
-    Amo, Card, Encoding, ErrorKind, Export, Findings, Format, Input, IntEncoding, Options, Pb, Reader,
-    Report, Solution, Solver,
-};
+use crate::present::{Findings, Report};
+use crate::read::Input;
+use crate::{Amo, Encoding, ErrorKind, Export, Format, Options, Solution, Solver};
 
 struct Case {
     /// The seed and the source.

@@ -123,7 +123,7 @@ fn progress_reaches_the_end_and_can_cancel() {
     let last = Arc::new(Mutex::new((0, 0)));
     let noted = Arc::clone(&last);
     let control = Control::new().with_listener(move |event| {
-        if let crate::Event::Progress { done, total, .. } = event {
+        if let crate::control::Event::Progress { done, total, .. } = event {
             *noted.lock().unwrap() = (done, total);
         }
     });

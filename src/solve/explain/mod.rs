@@ -168,7 +168,8 @@ pub struct Freedom {
 /// Says why there is no solution or, if there is one, whether it is unique.
 ///
 /// ```
-/// use queenc::{Explanation, Options, Part, Problem, Square};
+/// use queenc::explanation::{Explanation, Part};
+/// use queenc::{Options, Problem, Square};
 ///
 /// let problem = Problem::new(8)?.with_pins([(1, 1), (2, 3), (8, 4)])?;
 /// let Explanation::Conflict(conflict) = queenc::explain(&problem, &Options::new())? else { panic!() };

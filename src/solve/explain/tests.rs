@@ -10,10 +10,9 @@ use super::Argument;
 use super::groups::Groups;
 use super::oracle::Verdict;
 use crate::board::{Line, Square};
+use crate::explanation::{Conflict, Explanation, Part};
 use crate::model::{Label, Model};
-use crate::{
-    Condition, Conflict, Control, Data, Explanation, Instance, Options, Part, Problem, Program, Solver,
-};
+use crate::{Condition, Control, Data, Instance, Options, Problem, Program, Solver};
 
 fn conflict_of<'s>(subject: impl Into<crate::Subject<'s>>, options: &Options) -> Conflict {
     match crate::explain(subject, options).unwrap() {
@@ -125,13 +124,16 @@ fn a_model_has_the_repairs_of_the_same_board() {
 fn a_repair_that_is_cut_short_is_kept_apart_from_the_fewest() {
     let problem = Problem::new(12).unwrap().with_pins((1..=8).map(|line| (line, line))).unwrap();
     let (control, first) = (Control::new(), RefCell::new(None));
-    let stopped =
-        crate::explain_with_progress(&problem, &Options::new().control(control.clone()), |so_far| {
+    let stopped = crate::explanation::explain_with_progress(
+        &problem,
+        &Options::new().control(control.clone()),
+        |so_far| {
             if let Explanation::Conflict(Conflict { repair_so_far: Some(repair), .. }) = so_far {
                 first.replace(Some(repair.lifted));
                 control.cancel();
             }
-        });
+        },
+    );
     let Explanation::Conflict(conflict) = stopped.unwrap() else { panic!("the pins attack each other") };
     assert!(conflict.is_minimal && conflict.was_stopped && conflict.repair.is_none());
     let repair = conflict.repair_so_far.unwrap();

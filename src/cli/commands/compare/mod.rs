@@ -7,11 +7,12 @@ use std::time::Duration;
 
 use clap::{ArgGroup, Args};
 use itertools::{Itertools, iproduct};
+use queenc::backend::OutsideSolver;
 use queenc::compare::{Experiment, Results};
-use queenc::{
-    Amo, Card, Control, Encoding, ErrorKind, Input, IntEncoding, Loaded, OutsideSolver, Pb, Result, Shard,
-    Solver,
-};
+use queenc::encode::{Card, IntEncoding, Pb};
+use queenc::read::Input;
+use queenc::search::Shard;
+use queenc::{Amo, Control, Encoding, ErrorKind, Loaded, Result, Solver};
 
 use crate::cli::args::{IfGiven, PresolveArgs, named, seconds};
 use crate::cli::problem::ProblemArgs;

@@ -7,9 +7,11 @@ use std::time::Duration;
 use clap::Args;
 use itertools::Itertools;
 use queenc::check::Dimacs;
+use queenc::encode::IntEncoding;
+use queenc::format::Numbering;
 use queenc::lang::Decimal;
 use queenc::marking::{Convention, Counterexample, Marking, Verdict, mark};
-use queenc::{Control, ErrorKind, IntEncoding, Numbering, Result, Subject};
+use queenc::{Control, ErrorKind, Result, Subject};
 use serde_json::{Value, json};
 
 use crate::cli::Exit;

@@ -7,8 +7,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
+use queenc::board::Placement;
 use queenc::check::Dimacs;
-use queenc::{Drawing, Findings, Input, Instance, Loaded, Placement, Problem, Result, Subject};
+use queenc::present::{Drawing, Findings};
+use queenc::read::Input;
+use queenc::{Instance, Loaded, Problem, Result, Subject};
 use serde_json::json;
 
 use crate::cli::destination::{Destination, is_stdout};
