@@ -9,6 +9,8 @@ mod constructs;
 mod names;
 #[path = "language/objectives.rs"]
 mod objectives;
+#[path = "language/planning.rs"]
+mod planning;
 
 use common::Sandbox;
 use queenc::{Data, Error, ErrorKind, Export, Format, Instance, Options, Program};

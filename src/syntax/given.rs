@@ -65,7 +65,9 @@ impl<'s> Parser<'s> {
     pub fn column(&mut self, table: usize, header: &Expr) -> Located<Option<usize>> {
         let (Some(sheet), Some(name)) = (self.sheets.get(&table), header.as_name()) else { return Ok(None) };
         let owner = self.tree.constants[table].name.clone();
-        let Ok(position) = sheet.columns.iter().positions(|column| column == name).exactly_one() else {
+        let alike = sheet.columns.iter().positions(|column| column.to_lowercase() == name.to_lowercase());
+        let exact = sheet.columns.iter().positions(|column| column == name);
+        let Some(position) = exact.exactly_one().ok().or(alike.exactly_one().ok()) else {
             let fault = match suggestion(name, sheet.columns.iter().map(String::as_str)) {
                 _ if sheet.columns.is_empty() => "no header".to_owned(),
                 _ if sheet.columns.iter().any(|column| column == name) => {

@@ -72,7 +72,7 @@ fn names_of_different_sets_are_compared_by_their_spelling() {
         ("all_different(x, y)", 7),
         (r#"(x, y) in {("Wed", "Mon"), ("Tue", "Sun")}"#, 2),
         (r#"t[x, "need"] == 2 and x == "Mon""#, 3),
-        (r#"t[x, "grade"] == "low""#, 6),
+        (r#"t[x, "Grade"] == "low""#, 6),
         (r#"(if x == "Mon" then y else "off") == "Sun""#, 1),
         (r#"forall(r in 1..rows(none)) x == none[r, "day"] and none[r, "need"] > 0"#, 9),
         (r#"cardinality([x, "Mon", "Mon"], column(t, "need")) and x == "Wed""#, 3),
