@@ -55,8 +55,8 @@ class Solution:
     def _facts(self) -> Any:
         return exact(self._found().json())
 
-    def _as_hint(self) -> tuple[_core.Solution, list[str]] | None:
-        return None if self._core is None else (self._core, list(self._facts.get("values", ())))
+    def _as_hint(self) -> _core.Source | None:
+        return None if self._core is None else ("hint.json", self._core.json())
 
     @property
     def queens(self) -> list[tuple[int, int]] | None:

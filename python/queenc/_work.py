@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import time
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple, TypedDict
@@ -64,7 +65,7 @@ class Options(Limits, total=False):
     gap: float | None
     lex_first: bool
     unique: bool
-    hint: Solution | None
+    hint: Solution | StrPath | None
     on_progress: Callable[[Progress], object] | None
     on_note: Callable[[str], object] | None
 
@@ -92,9 +93,10 @@ class Work:
         on_progress = self.settings.pop("on_progress", None)
         self.listeners: dict[str, Callable[[Any], object] | None] = {
             "progress": on_progress and (lambda news: on_progress(Progress(*news))),
+            "warning": warnings.warn,
             "note": self.settings.pop("on_note", None),
         }
-        if (hint := self.settings.get("hint")) is not None:
+        if not isinstance(hint := self.settings.get("hint"), str | os.PathLike | None):
             self.settings["hint"] = hint._as_hint()
 
     def with_own_encoding(self, options: Mapping[str, Any]) -> dict[str, Any]:

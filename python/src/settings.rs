@@ -9,7 +9,6 @@ use pyo3::types::PyDict;
 use queenc::{Control, Encoding, Export, Format, Options};
 
 use crate::OrRaise;
-use crate::answer::Solution;
 
 /// The arguments that have not been taken yet. None stands for the default.
 pub struct Settings<'py>(pub Bound<'py, PyDict>);
@@ -92,13 +91,6 @@ impl<'py> Settings<'py> {
         it = self.apply("gap", it, Options::gap)?;
         it = self.apply("lex_first", it, Options::lex_first)?;
         it = self.apply("unique", it, Options::up_to_symmetry)?;
-        it = self.apply("hint", it, |it, (earlier, names): (Py<Solution>, Vec<String>)| {
-            let values = |name: &String| {
-                let values = earlier.get().1.values(name).into_iter().flatten();
-                values.map(|(index, value)| (name.clone(), index, value)).collect::<Vec<_>>()
-            };
-            it.hint(names.iter().flat_map(values))
-        })?;
         self.finish((it, control))
     }
 

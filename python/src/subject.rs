@@ -25,13 +25,13 @@ enum Held {
 
 /// A file, or a name whose extension tells the format, with the text.
 #[derive(FromPyObject)]
-enum Source {
+pub enum Source {
     Text(String, String),
     File(PathBuf),
 }
 
 impl Source {
-    fn input(self) -> Input {
+    pub fn input(self) -> Input {
         match self {
             Self::Text(name, text) => Input::text(name, text),
             Self::File(path) => Input::file(path),

@@ -18,7 +18,7 @@ use serde_json::json;
 use crate::answer::{Answer, Solution, svg};
 use crate::job::{Job, News};
 use crate::settings::{Named, Seconds, Settings};
-use crate::subject::Subject;
+use crate::subject::{Source, Subject};
 use crate::{OrRaise, text};
 
 /// Has the control pass its events on.
@@ -44,9 +44,15 @@ fn search<T>(
 where
     T: for<'py> IntoPyObject<'py> + Send + 'static,
 {
+    let hint = settings.apply("hint", None, |_, hint: Source| Some(hint))?;
     let (options, control) = settings.options()?;
     Job::start(control.clone(), move |news| {
-        let options = options.control(reporting(control, news, &subject));
+        let (mut options, mut reader) =
+            (options.control(reporting(control, news, &subject)), queenc::Reader::new());
+        if let Some(hint) = hint {
+            options = options.hint(reader.hint(subject.get(), hint.input())?);
+        }
+        reader.take_notes().iter().for_each(|note| _ = news.send("warning", note.to_string()));
         work(subject, options, news)
     })
 }

@@ -63,6 +63,17 @@ def test_files_are_read(tmp_path):
     assert [queenc.count(queenc.load(tmp_path / name)) for name in ["m.fzn", "f.cnf", "b.toml"]] == [3, 3, 2]
 
 
+def test_a_hint_is_where_the_search_starts():
+    model = queenc.Model()
+    x = model.integers(3, 0, 1000, "x")
+    model.add(x.sum() >= 500)
+    earlier = model.copy()
+    earlier.add(x == [123, 456, 789])
+    assert queenc.solve(model, hint=queenc.solve(earlier), threads=1)[x] == [123, 456, 789]
+    model.hint(x, [700, 77, 7])
+    assert queenc.solve(model, threads=1)[x] == [700, 77, 7]
+
+
 def test_an_export_is_the_commands_and_holds_the_clauses(tmp_path):
     problem = queenc.Problem(8, pins=["b4"])
     size = queenc.export(problem, tmp_path / "ours.cnf.gz", amo="ladder")
