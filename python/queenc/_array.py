@@ -60,7 +60,7 @@ def _each(apply: Callable[[Any, Any], Any], is_reflected: bool = False) -> Calla
     return method
 
 
-def _implies(premise: Any, consequence: Any) -> Expr:
+def _implies(premise: Expr | bool, consequence: Expr | bool) -> Expr:
     return _core.all_of([premise]).implies(consequence)
 
 

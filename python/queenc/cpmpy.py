@@ -117,7 +117,7 @@ class CPM_queenc(SolverInterface):
         self._posted: list[Expr] = []
         self._objective: Expr | None = None
         self._refuted: list[Any] | None = None
-        super().__init__(name="queenc", cpm_model=cpm_model, subsolver=subsolver)
+        super().__init__("queenc", cpm_model, subsolver)  # type: ignore[no-untyped-call]
 
     @property
     def native_model(self) -> queenc.Model:
