@@ -10,8 +10,8 @@ use pyo3::prelude::*;
 use pyo3::pyclass::CompareOp;
 use pyo3::types::{PyFloat, PyInt, PyString};
 use pyo3::{IntoPyObjectExt, intern};
-use queenc::built::Operand;
 use queenc::Condition;
+use queenc::built::Operand;
 
 /// A variable, an integer expression or a condition of a `Model`.
 #[pyclass(frozen, module = "queenc")]

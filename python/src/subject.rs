@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use pyo3::prelude::*;
-use queenc::present::Drawing;
 use queenc::board::{Notation, Placement};
+use queenc::present::Drawing;
 use queenc::read::Input;
 use queenc::{Data, Error, ErrorKind, FlatZinc, Instance, Loaded, Problem, Program};
 

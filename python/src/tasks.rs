@@ -8,10 +8,10 @@ use pyo3::prelude::*;
 use pyo3::types::{PyInt, PyList};
 use queenc::check::ProofFormat;
 use queenc::compare::{Experiment, ReportFormat, Results};
-use queenc::present::Drawing;
-use queenc::process::PendingFile;
 use queenc::control::Event;
 use queenc::explanation::{Explanation, Part};
+use queenc::present::Drawing;
+use queenc::process::PendingFile;
 use queenc::{Control, Error, ErrorKind, Evidence, Format, Options};
 use serde_json::json;
 
@@ -48,7 +48,7 @@ where
     let (options, control) = settings.options()?;
     Job::start(control.clone(), move |news| {
         let (mut options, mut reader) =
-            (options.control(reporting(control, news, &subject)), queenc::Reader::new());
+            (options.control(reporting(control, news, &subject)), queenc::format::Reader::new());
         if let Some(hint) = hint {
             options = options.hint(reader.hint(subject.get(), hint.input())?);
         }
