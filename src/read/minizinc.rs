@@ -38,11 +38,12 @@ pub(super) fn entries<'a>(source: &Source, body: &'a str) -> Result<Vec<Entry<'a
         rest = skip_rules(match value.filter(|_| !key.is_empty()).map(skip_comments) {
             Some(value) => {
                 // A list is only passed over.
-                let text = match name(value).1 {
-                    list if list.starts_with(['[', '(']) => {
-                        &value[..offset(value, list) + bracketed(source, list)?.len()]
-                    }
-                    _ => Parser { source, rest: value, depth: 0, keys: &entries }.value()?.text,
+                let list = Some(name(value).1).filter(|list| list.starts_with(['[', '(']));
+                let end =
+                    list.map(|list| bracketed(source, list).map(|list| offset(value, list) + list.len()));
+                let text = match end.transpose()? {
+                    Some(end) if !skip_comments(&value[end..]).starts_with("++") => &value[..end],
+                    _ => Parser { source, rest: value, depth: 0, keys: None }.value()?.text,
                 };
                 push(&mut entries, Entry::new(key, text))?;
                 &value[text.len()..]
@@ -60,7 +61,7 @@ pub(super) fn entries<'a>(source: &Source, body: &'a str) -> Result<Vec<Entry<'a
 
 /// The value that is `text`; several are a list. The other `keys` of the file may name its index sets.
 pub(super) fn value<'a>(source: &Source, text: &'a str, keys: &[Entry<'a>]) -> Result<Value<'a>> {
-    let mut parser = Parser { source, rest: skip_comments(text), depth: 0, keys };
+    let mut parser = Parser { source, rest: skip_comments(text), depth: 0, keys: Some(keys) };
     let mut values = Vec::new();
     while !parser.rest.is_empty() || values.is_empty() {
         push(&mut values, parser.value()?)?;
@@ -74,7 +75,8 @@ struct Parser<'s, 'a> {
     /// The text from the next token on.
     rest: &'a str,
     depth: usize,
-    keys: &'s [Entry<'a>],
+    /// They are unknown while the values are only told apart.
+    keys: Option<&'s [Entry<'a>]>,
 }
 
 impl<'a> Parser<'_, 'a> {
@@ -108,6 +110,9 @@ impl<'a> Parser<'_, 'a> {
             let mut indices = self.items(&mut Vec::new())?;
             let entries = indices.pop().ok_or_else(|| self.unexpected("a list"))?;
             (self.reshaped(&indices, entries)?, self.expect(")")?)
+        } else if call == "anon_enum" && self.eat("anon_enum(") {
+            let size = self.word()?;
+            (Shape::Range(1, self.integer(size)?), self.expect(")")?)
         } else if let first = self.word()?
             && self.eat("..")
         {
@@ -116,20 +121,18 @@ impl<'a> Parser<'_, 'a> {
         } else {
             (Shape::Word, &start[..word_length(start.as_bytes())])
         };
-        let mut value = Value { text: &start[..offset(start, last) + last.len()], shape };
+        let value = Value { text: &start[..offset(start, last) + last.len()], shape };
+        let is_union = name(self.rest).0 == "union" && self.eat("union");
+        let other = (is_union || self.eat("++")).then(|| self.value()).transpose()?;
         self.depth -= 1;
+        let Some(other) = other else { return Ok(value) };
         // A range within a set stands for its members.
-        while matches!(value.shape, Shape::Set(_) | Shape::Range(..)) && name(self.rest).0 == "union" {
-            self.eat("union");
-            self.depth += 1;
-            let other = self.value()?;
-            self.depth -= 1;
-            let text = &start[..offset(start, other.text) + other.text.len()];
-            let members =
-                |set: Value<'a>| if let Shape::Set(members) = set.shape { members } else { vec![set] };
-            value = Value { text, shape: Shape::Set([value, other].into_iter().flat_map(members).collect()) };
-        }
-        Ok(value)
+        let text = &start[..offset(start, other.text) + other.text.len()];
+        let parts = [value, other].into_iter().flat_map(|part| match part.shape {
+            Shape::Set(members) | Shape::List(members) => members,
+            _ => vec![part],
+        });
+        Ok(Value { text, shape: if is_union { Shape::Set } else { Shape::List }(parts.collect()) })
     }
 
     fn word(&mut self) -> Result<&'a str> {
@@ -141,12 +144,14 @@ impl<'a> Parser<'_, 'a> {
 
     /// What the file gives for the key `word`, or else the word.
     fn meaning(&self, word: &'a str) -> &'a str {
-        self.keys.iter().find(|entry| entry.key == word).map_or(word, |entry| entry.text)
+        self.keys.into_iter().flatten().find(|entry| entry.key == word).map_or(word, |entry| entry.text)
     }
 
     fn integer(&self, word: &'a str) -> Result<i64> {
         let unknown = || self.source.error(word, format_args!("{} is no integer of this file", quoted(word)));
-        whole_number(word).or_else(|| whole_number(self.meaning(word))).ok_or_else(unknown)
+        whole_number(word)
+            .or_else(|| self.keys.map_or(Some(0), |_| whole_number(self.meaning(word))))
+            .ok_or_else(unknown)
     }
 
     /// The items up to a closing mark. The indices before them go to `indices`.

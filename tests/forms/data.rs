@@ -90,6 +90,12 @@ fn a_list_is_a_row_or_a_column() {
         json!([48, 35, 27]),
         &["48,35,27", "48 35 27", "48\n35\n27\n\n", "kg\n48\n35\n27", ",0\n0,48\n1,35\n2,27"],
     );
+    assert_all(
+        "list",
+        labelled(&["A", "#B", "% done"], &[], json!([1, 2, 3])),
+        &["A,1\n# C,9\n#B,2\n% done,3"],
+    );
+    assert_all("days", json!({"from": 1, "to": 3}), &["1..3", "days = anon_enum(3);"]);
     assert_all("column", json!([[52], [31]]), &["52\n31"]);
     assert_all("table", json!([[100], [200], [300]]), &["100\n200\n300"]);
     let hours = labelled(&["Ann", "Bob, Jr."], &[], json!([{"decimal": "37.5"}, 20]));
@@ -124,6 +130,7 @@ fn an_empty_line_of_a_ragged_table_is_a_row() {
             "3 1 # data\n-\n10\n2 3 4\n",
             "Clues,,\n3,1,\n,,\n10,,\n2,3,4",
             "ragged = [{3, 1}, {}, {10}, 2..4];",
+            "ragged = [{3, 1}, {}] ++ [{10}, 2..n]; n = 4;",
             "ragged = [[3, 1], [], [10], {2} union 3..4];",
             r#"{"ragged": [{"set": [3, 1]}, {"set": []}, {"set": [10]}, {"set": [[2, 4]]}]}"#,
         ],
@@ -171,6 +178,7 @@ fn a_puzzle_in_every_spelling() {
         &[
             "1.2.\n..13\n2..4\n43..",
             "1.2...132..443..",
+            "1,,2,,\n  \n,,1,3,\n2,,,4,\n4,3,,,",
             "Puzzle 12\n1020\n0013\n2004\n4300",
             "Easy\n1020\n0013\n2004\n4300",
             "Level 3, hard\n=====\n1-2-\n--13\n2--4\n43--\nby hand",
@@ -246,7 +254,7 @@ fn every_language_gives_the_same_values() {
         json!({"n": 6, "days": {"from": 1, "to": 3}}),
         &["#const n = 6.\ndays(1..3).", "n(6). days(1..3)."],
     );
-    assert_all("n", json!(6), &["6\n", "The size\n6.0", "n = 6"]);
+    assert_all("n", json!(6), &["6\n", "The size\n6.0", "name,n\nAnn,6", "n = 6"]);
     assert_all(
         "",
         json!({"days": {"set": ["Mon", "Tue"]}, "list": labelled(&["Mon", "Tue"], &[], json!([4, 5]))}),
@@ -325,6 +333,10 @@ fn a_refusal_names_its_line_and_quotes_little() {
         ("table", "0,1,2\n5,6,7\n8,9,4\n3,2,1", "header of pandas"),
         ("table", "Ann,\nBob,4\nCy,5", "line 1"),
         ("table", "Ann,1\nBob,4\nTotal,5", "line 3"),
+        ("staff", "name,pay\nAnn,1\nBob,4\nTotal,5", "line 4"),
+        ("table", "item,Q1,Q2,Total\nA,1,2,3", "the sum of the others"),
+        ("table", "week,1,2\nAnn,5,6\nBob,7,8", "line 1: `week,1,2` may be data or a header"),
+        ("table", "size,10,20,50\nAnn,5,6,1", "may be data or a header"),
         ("table", "3 2\n4 5\n6 2\n3 7", "line 1: `3 2` may be data or the size"),
         ("table", "1 2 3\n4 5\n6 7 8", "line 2: this row has 2 cells"),
         ("table", "1122\n1122\n3344\n3344", "column of numbers or a grid"),

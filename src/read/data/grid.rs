@@ -73,7 +73,9 @@ pub(super) fn read(source: &Source, text: &str, parameter: Parameter) -> Result<
         let problem = format!("this row has {} cells, and most have {width}", cells.len());
         return Err(source.error(line, problem + "; a blank cell is `.`, and a comment starts with `# `"));
     }
-    if parameter.is_square && width > 1 && rows.len() > width && rows.len().is_multiple_of(width) {
+    if parameter.is_square && width == rows.len() + 1 && rows.iter().all(|row| row.width() < width) {
+        rows.iter_mut().for_each(|row| row.cells.truncate(width - 1));
+    } else if parameter.is_square && width > 1 && rows.len() > width && rows.len().is_multiple_of(width) {
         return Err(source.several_boards(rows[width].line));
     }
     if let [Row { line, cells }] = &rows[..]
@@ -90,7 +92,7 @@ fn split<'a>(source: &Source, text: &'a str) -> Result<Vec<Row<'a>>> {
     let delimiter = rows::delimiter(text);
     if !" |".contains(delimiter) {
         let rows = rows::split(source, text, delimiter)?.into_iter();
-        return Ok(rows.filter(|row| !row.line.is_empty()).collect());
+        return Ok(rows.filter(|row| !row.line.trim_matches(' ').is_empty()).collect());
     }
     let lines =
         text.lines().map(without_remark).filter(|line| !line.trim().is_empty() && !line::is_fence(line));

@@ -66,6 +66,13 @@ impl Sheet<'_, '_> {
         let is_year = |cell: &String| cell.parse().is_ok_and(|year: u16| (1900..2100).contains(&year));
         let are_years = labels.len() > 1 && labels.iter().all(is_year) && labels.is_sorted();
         let are_rows = below.iter().filter(|row| row.width() > 0).map(|row| &row.cells[0]).eq(labels);
+        let is_wide = labels.len() > 2 || (labels.len() == 2 && parameter.kind == Kind::Table);
+        let do_count = is_wide && count_up(labels.iter());
+        // Sizes or times, such as 10, 20, 50. A square table is whole as it stands.
+        let is_rising =
+            labels.iter().map(|cell| whole_number(cell)).is_sorted_by(|a, b| a.is_some() && a < b);
+        let are_steps =
+            is_rising && labels.len() > 2 && parameter.kind == Kind::Table && labels.len() != below.len() + 1;
         let is_first = self.rows[..at].iter().all(|above| above.width() < row.width());
         let names = [parameter.name, parameter.name.trim_end_matches('s'), "name", "id", "from", "source"];
         let doubt = match parameter.kind {
@@ -83,10 +90,9 @@ impl Sheet<'_, '_> {
             _ if corner.is_empty() => return Ok(are_years || are_rows || count_up(labels.iter())),
             Kind::Set => return Ok(false),
             _ if is_label(corner) && are_rows => return Ok(true),
-            _ if is_label(corner) && (are_years || (labels.len() > 2 && count_up(labels.iter()))) => {
+            _ if is_label(corner) && (are_years || do_count || are_steps) => {
                 "a header; empty its first cell, or end the line with ` # data`"
             }
-            // A square table is whole as it stands.
             Kind::Table
                 if self.delimiter == ','
                     && corner == "0"

@@ -53,6 +53,9 @@ pub(crate) fn one(source: &Source, model: &Tree, name: &str, key: Option<&str>) 
     let is_scalar = parameter.kind == Kind::Number && key.is_none();
     let starts = [skip_comments(document.text), document.body.trim_start()];
     let literal = starts.into_iter().find(|text| text.starts_with(['[', '{', '(']));
+    let is_range = parameter.kind == Kind::Set
+        && document.body.contains("..")
+        && !document.body.trim().contains(['\n', ',']);
     let value = if tsplib::is_tsplib(&source.text) {
         let mut values = tsplib::read(source)?;
         let is_matrix = key.is_none() && !is_scalar && parameter.arity != Some(1);
@@ -70,7 +73,7 @@ pub(crate) fn one(source: &Source, model: &Tree, name: &str, key: Option<&str>) 
         let entry = entries.iter().filter(|entry| wanted(&entry.key)).min_by_key(|entry| entry.key != name);
         let keys = || absent(entries.iter().take(12).map(|entry| quoted(&entry.key)).join(", "));
         keyed::read(source, &entry.or(alone).ok_or_else(keys)?.value(source, &entries)?, parameter)?
-    } else if let Some(text) = literal.or(is_scalar.then_some(document.body)) {
+    } else if let Some(text) = literal.or(is_range.then_some(document.body)) {
         let value = document::value(source, text.trim(), &[])?;
         let is_tuple = text.starts_with('(') && text.matches('(').count() == 1 && parameter.arity != Some(1);
         let value = if is_tuple { Value { text, shape: Shape::List(vec![value]) } } else { value };
@@ -131,7 +134,8 @@ fn bare(source: &Source, text: &str, parameter: Parameter, key: Option<&str>) ->
         return grid::read(source, text, parameter);
     }
     // A name on a line of its own may have spaces in it.
-    let are_names = parameter.takes_names && parameter.arity < Some(2) && text.trim().contains('\n');
+    let are_names = parameter.takes_names && parameter.arity < Some(2);
+    let are_names = are_names && (parameter.kind == Kind::Number || text.trim().contains('\n'));
     let are_names =
         are_names && text.lines().all(|line| line.trim().is_empty() || line.contains(char::is_alphabetic));
     let delimiter = Some(rows::delimiter(text)).filter(|&mark| mark != ' ' || !are_names).unwrap_or(',');

@@ -58,7 +58,12 @@ impl<'s, 'a> Sheet<'s, 'a> {
     pub fn of(source: &'s Source, text: &'a str, delimiter: char) -> Result<Self> {
         let mut rows = split(source, text, delimiter)?;
         rows.retain(|Row { line, .. }| {
-            !(is_remark(line) || is_rule(line) || is_dashes(line) || line.contains("|-|"))
+            // `#B,3` and `% done,3` are rows.
+            let is_row = delimiter != ' '
+                && line.contains(delimiter)
+                && !line.starts_with("# ")
+                && !line.starts_with("//");
+            !(is_remark(line) && !is_row || is_rule(line) || is_dashes(line) || line.contains("|-|"))
         });
         let margin = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min();
         rows.iter_mut().for_each(|row| drop(row.cells.drain(..row.cells.len().min(margin.unwrap_or(0)))));

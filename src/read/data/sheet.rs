@@ -23,7 +23,8 @@ impl Sheet<'_, '_> {
         let Parameter { name, kind, arity, .. } = parameter;
         self.take_header(parameter, key)?;
         if kind == Kind::Ragged { self.keep_empty_rows() } else { self.square_off() }?;
-        let names = if parameter.takes_names { Vec::new() } else { self.take_names()? };
+        self.refuse_totals(kind == Kind::Table && arity == Some(2) && key.is_none())?;
+        let names = if parameter.takes_names { Vec::new() } else { self.take_names() };
         self.pick(parameter, key)?;
         let (cells, width) = (self.cells(parameter)?, self.rows.first().map_or(0, |row| row.cells.len()));
         let is_flat = arity.or(key.map(|_| width)) == Some(1) && !matches!(kind, Kind::Ragged | Kind::Sheet);
@@ -83,19 +84,28 @@ impl Sheet<'_, '_> {
     }
 
     /// Takes off the first column, if it names the rows.
-    fn take_names(&mut self) -> Result<Vec<String>> {
+    fn take_names(&mut self) -> Vec<String> {
         let is_corner = |corner: &String| corner.is_empty() || self.column(0).eq(&self.header[1..]);
         let are_words = self.column(0).all(|cell| is_label(cell)) && self.column(1).next().is_some();
         if !are_words && !self.header.first().is_some_and(is_corner) {
-            return Ok(Vec::new());
+            return Vec::new();
         }
         self.rows.retain(|row| row.width() > 0);
+        self.take_first_column()
+    }
+
+    /// A spreadsheet's sums would count twice.
+    fn refuse_totals(&self, is_matrix: bool) -> Result<()> {
         let is_total =
-            |label: &str| ["total", "totals", "sum", "grand total"].iter().any(|word| is_called(label, word));
-        match self.rows.last().filter(|last| is_total(&last.cells[0])) {
-            Some(last) => Err(self.doubt(last, "the sum of the rows above; remove it, or rename it")),
-            None => Ok(self.take_first_column()),
+            |label: &String| ["total", "totals", "grand total"].iter().any(|word| is_called(label, word));
+        if let Some(last) = self.rows.last().filter(|last| last.cells.first().is_some_and(is_total)) {
+            return Err(self.doubt(last, "the sum of the rows above; remove it, or rename it"));
+        } else if is_matrix && self.header.len() > 3 && self.header.last().is_some_and(is_total) {
+            return Err(Error::input(
+                "its last column may be data or the sum of the others; remove it, or rename it",
+            ));
         }
+        Ok(())
     }
 
     /// Keeps the columns that `key` lists, or those that the parameter's name or use calls for.
@@ -150,7 +160,11 @@ impl Sheet<'_, '_> {
         let datum = |line: &str, at: usize, cell: &String| {
             let is_marked = cell.contains(['.', ',']);
             let problem = match with_point(cell, point.unwrap_or('.')) {
-                _ if kind == Kind::Sheet && cell.len() > 1 && cell.starts_with('0') && !is_marked => {
+                _ if kind == Kind::Sheet
+                    && cell.len() > 1
+                    && cell.starts_with('0')
+                    && !cell.contains(['.', ',', 'e', 'E']) =>
+                {
                     return Ok(Datum::Name(cell.clone()));
                 }
                 Some(number) if point.is_some() || !is_marked => return Ok(number),
