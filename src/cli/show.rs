@@ -224,8 +224,10 @@ impl Presenter {
                     let gap = gap.map(|gap| format!(", a gap of {}", percent(gap))).unwrap_or_default();
                     format!("; none is better than {}{gap}", scale.value(bound))
                 });
-                let best =
-                    answer.solution().map(|best| format!("; the best so far has {}, checked", worth(best)));
+                let best = answer.solution().map(|best| match best.objective() {
+                    Some(_) => format!("; the best so far has {}, checked", worth(best)),
+                    None => "; this solution is checked, but may not be the first".to_owned(),
+                });
                 format!(
                     "unknown: {}{}{}",
                     reason.unwrap_or("there is no verdict"),

@@ -170,3 +170,6 @@ impl Reader {
         })
     }
 }
+
+#[cfg(test)]
+mod tests;

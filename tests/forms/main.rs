@@ -4,6 +4,7 @@
 mod common;
 
 mod boards;
+mod damaged;
 mod data;
 mod results;
 

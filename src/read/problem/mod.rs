@@ -14,8 +14,6 @@ mod list;
 mod keys;
 mod solvers;
 mod table;
-#[cfg(test)]
-mod tests;
 
 use std::path::Path;
 use std::str::FromStr;
