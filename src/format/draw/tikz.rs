@@ -23,7 +23,7 @@ pub(crate) fn tikz(pictures: &[Picture], notation: Notation, out: &mut dyn Write
     writeln!(out, r"% For \input, in a document with \usepackage{{tikz}}.")?;
     for (position, picture) in pictures.iter().enumerate() {
         let side = SIDE.min(WIDEST / f64::from(picture.columns.max(picture.rows)));
-        writeln!(out, "{}%", if position > 0 { r"\hskip 1em plus 4em" } else { r"\noindent" })?;
+        writeln!(out, "{}%", if position > 0 { r"\hfil\penalty0\hfilneg\quad" } else { r"\noindent" })?;
         writeln!(
             out,
             r"\begin{{tikzpicture}}[x={side:.3}mm, y=-{side:.3}mm, every node/.style={{scale={:.3}}},",
@@ -91,7 +91,7 @@ fn mark(cell: Cell, at: &str, out: &mut impl Write) -> io::Result<()> {
         Mark::Step(step) => {
             writeln!(
                 out,
-                r"\filldraw[{ink}] {at} [queen] +(0,.16) node[white, font=\tiny\bfseries] {{{step}}};"
+                r"\filldraw[{ink}] {at} [queen] {at} +(0,.16) node[white, font=\tiny\bfseries] {{{step}}};"
             )
         }
     }

@@ -160,6 +160,13 @@ fn variable_of(sum: &Sum, model: &Model, subject: Subject<'_>) -> Option<String>
         .blocks()
         .filter(|block| block.domain != Domain::Boolean && block.role != Role::Internal);
     let block = blocks.find(|block| (block.first..block.first + block.len()).contains(&int.0))?;
-    let index = block.indices.tuple(int.0 - block.first).iter().join(", ");
+    let index = block.indices.tuple(int.0 - block.first);
+    let index = match subject {
+        Subject::Instance(instance) => {
+            let variable = instance.tree().variables.iter().find(|variable| variable.name == block.name)?;
+            variable.unit.indices(&index).iter().join(", ")
+        }
+        _ => index.iter().join(", "),
+    };
     Some(if index.is_empty() { block.name.clone() } else { format!("{}[{index}]", block.name) })
 }
