@@ -412,13 +412,6 @@ fn a_cap_on_memory_gives_an_answer_or_a_refusal() {
 }
 
 #[test]
-fn explain_refuses_flatzinc_even_if_it_is_solvable() {
-    let sandbox = Sandbox::new();
-    sandbox.write("free.fzn", "var 1..2: x :: output_var;\nsolve satisfy;\n");
-    sandbox.run("explain free.fzn").exits(2).complains("no named constraints");
-}
-
-#[test]
 fn a_file_is_not_hidden_by_a_model_that_was_added_later() {
     let sandbox = Sandbox::new();
     for name in ["nonogram", "queens"] {

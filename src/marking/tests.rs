@@ -41,7 +41,7 @@ fn models(clauses: &[Vec<i32>], shown: &[i32]) -> BTreeSet<Vec<i32>> {
 
 fn assert_marks_mutants(subject: Subject<'_>, encodings: &[Encoding]) {
     let mut verdicts = Vec::new();
-    for (seed, &encoding) in (0..24).zip(encodings.iter().cycle()) {
+    for (seed, &encoding) in (0..32).zip(encodings.iter().cycle()) {
         let rng = &mut Rng::seed_from_u64(seed);
         let Listing { shown, constraints, .. } =
             Export::new(Format::Dimacs).encoding(encoding).listing(subject).unwrap();
@@ -86,7 +86,7 @@ fn a_board_is_marked_as_brute_force_would() {
 
 #[test]
 fn a_model_is_marked_as_brute_force_would() {
-    let source = "var b[1..6]: bool  var x: 2..3  constraint some: (sum(i in 1..6) b[i]) == x";
+    let source = "var b[1..9]: bool  var x: 2..4  constraint some: (sum(i in 1..9) b[i]) == x";
     let model = Instance::new(Program::parse("counted", source).unwrap(), Data::new()).unwrap();
     let encodings =
         [Card::Sequential, Card::Totalizer].map(|card| Encoding::new().card(card).int(IntEncoding::Direct));

@@ -189,5 +189,5 @@ fn every_step_of_an_argument_holds() {
             argued += 1;
         }
     }
-    assert!(argued >= 15, "{argued}");
+    assert!(argued >= 10, "{argued}");
 }

@@ -170,14 +170,15 @@ impl Verify {
         let findings = Findings::of_answer(instance, &answer)?;
         let (faults, total) =
             (findings.first().iter().map(ToString::to_string).collect_vec(), findings.total());
+        let objective = findings.objective().map(|integer| Subject::from(instance).scale().value(integer));
         Destination::stdout().write_all_with(|out| {
             if self.json {
                 let mut report = json!({"valid": total == 0, "faults": faults, "total": total});
-                findings.objective().into_iter().for_each(|objective| report["objective"] = objective.into());
+                objective.into_iter().for_each(|objective| report["objective"] = json!(objective));
                 return out.write_json(&report);
             }
             faults.iter().try_for_each(|fault| writeln!(out, "{fault}"))?;
-            Ok(match (total, findings.objective()) {
+            Ok(match (total, objective) {
                 (0, None) => writeln!(out, "valid: a solution"),
                 (0, Some(objective)) => writeln!(out, "valid: a solution with objective {objective}"),
                 _ => writeln!(out, "invalid: {} in all", counted(total, "fault")),
