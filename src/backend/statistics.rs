@@ -31,6 +31,10 @@ fn read(mut output: impl BufRead) -> (Stats, Option<String>) {
             Some(("conflicts", number)) => stats.conflicts = number.parse().ok(),
             Some(("decisions" | "choices", number)) => stats.decisions = number.parse().ok(),
             Some(("propagations", number)) => stats.propagations = number.parse().ok(),
+            // CaDiCaL leaves out of this section what it never did.
+            _ if line.contains("[ statistics ]") => {
+                (stats.conflicts, stats.decisions, stats.propagations) = (Some(0), Some(0), Some(0))
+            }
             _ => {}
         }
         bytes.clear();
@@ -88,6 +92,7 @@ mod tests {
                 [Some(11), Some(16), None],
                 None,
             ),
+            ("c --- [ statistics ] ---\nc lucky: 1\nc propagations: 4\n", [Some(0), Some(0), Some(4)], None),
             ("s SATISFIABLE\nv 1 -2 0\n", [None; 3], None),
         ];
         for (output, figures, version) in cases {

@@ -7,18 +7,17 @@ use itertools::{Itertools, iproduct};
 
 use super::job::{Contender, Job, Message, Source, Task};
 use super::run::{self, Case, Conditions, Configuration, Ending, Origin, Run, Setup, Sizes, digest};
-use super::{Results, dimacs, isolate, system};
+use super::{Results, isolate, system};
 use crate::backend::OutsideSolver;
-use crate::built::Model;
+use crate::check::Dimacs;
 use crate::compile::Subject;
 use crate::control::Control;
 use crate::encode::Encoding;
 use crate::error::{Error, Result};
-use crate::lang::Instance;
+use crate::lang::{Decimal, Instance};
 use crate::limits;
-use crate::read::Input;
 use crate::search::Shard;
-use crate::solve::{Solver, measure};
+use crate::solve::{Solver, Strategy, measure};
 use crate::text::is_stdin;
 
 /// The plan is held in memory, and so are the results.
@@ -37,6 +36,8 @@ pub struct Experiment<'s> {
     threads: usize,
     time_limit: Duration,
     memory_limit: Option<u64>,
+    bound: Option<Decimal>,
+    strategy: Option<Strategy>,
     shard: Option<Shard>,
     worker: Option<PathBuf>,
     command: Option<String>,
@@ -67,6 +68,8 @@ impl<'s> Experiment<'s> {
             threads: 1,
             time_limit: Duration::from_secs(10),
             memory_limit: None,
+            bound: None,
+            strategy: None,
             shard: None,
             worker: None,
             command: None,
@@ -94,30 +97,13 @@ impl<'s> Experiment<'s> {
                 "each run reads a formula again, so it must be a plain file",
             ));
         }
-        let (problem, text) = (path.display().to_string(), Input::file(path).into_string()?);
-        dimacs::parse(&text).map_err(|error| error.within(&problem))?;
-        let case = Case {
-            problem,
-            parameter: None,
-            value: None,
-            n: None,
-            given: true,
-            digest: digest(text.bytes()),
-        };
+        let case = Case::new(&path.display().to_string(), (&Dimacs::read(path)?).into(), None);
         self.problems.push((case, Source::Formula(path.to_owned())));
         Ok(self)
     }
 
     fn with_subject(mut self, name: &str, subject: Subject<'s>, swept: Option<(&str, i64)>) -> Self {
-        let case = Case {
-            problem: name.to_owned(),
-            parameter: swept.map(|(parameter, _)| parameter.to_owned()),
-            value: swept.map(|(_, value)| value),
-            n: subject.board_size(),
-            given: false,
-            digest: digest(serde_json::to_vec(&subject.statement()).unwrap_or_default()),
-        };
-        self.problems.push((case, Source::Subject(subject)));
+        self.problems.push((Case::new(name, subject, swept), Source::Subject(subject)));
         self
     }
 
@@ -184,6 +170,19 @@ impl<'s> Experiment<'s> {
     #[must_use]
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: Some(bytes), ..self }
+    }
+
+    /// Asks for an objective of `bound` or better, as [`Export::bound`](crate::Export::bound) does, in place of
+    /// the best one. A run is then one call to the solver.
+    #[must_use]
+    pub fn bound(self, bound: impl Into<Decimal>) -> Self {
+        Self { bound: Some(bound.into()), ..self }
+    }
+
+    /// How the SAT solvers optimise. Without, CaDiCaL shares its work among several strategies.
+    #[must_use]
+    pub fn strategy(self, strategy: Strategy) -> Self {
+        Self { strategy: Some(strategy), ..self }
     }
 
     /// Does only this share of the runs. [`Results::read`] joins the shards' files.
@@ -259,12 +258,17 @@ impl<'s> Experiment<'s> {
                 None if trial.has_formula => trial.sizes(perform(Task::Measure)?),
                 None => Sizes::default(),
             };
-            let messages = setup.repeat.map(|_| perform(Task::Solve { seed: setup.seed })).transpose()?;
             let version = match trial.contender {
                 Contender::Embedded(solver) => system::version(*solver),
                 Contender::Outside(_) => None,
             };
-            let ending = Ending::new(messages.unwrap_or_default(), version);
+            let ending = match results.ending_on(&setup, &sizes) {
+                Some(ending) => ending,
+                None if setup.repeat.is_some() => {
+                    Ending::new(perform(Task::Solve { seed: setup.seed })?, version)
+                }
+                None => Ending::new(Vec::new(), version),
+            };
             control.note(|| {
                 format!(
                     "{} by {}: {}",
@@ -303,14 +307,17 @@ impl<'s> Experiment<'s> {
     }
 
     fn trials(&self) -> Result<Vec<Trial<'_>>> {
-        let (mut trials, clauses) = (Vec::new(), Model::new());
+        let mut trials = Vec::new();
         for ((case, source), contender) in iproduct!(&self.problems, self.contenders.iter().unique()) {
             let options = contender.options()?;
             options.require_solver()?;
-            let format = options.formula_format(match source {
-                Source::Subject(subject) => *subject,
-                Source::Formula(_) => Subject::Model(&clauses),
-            });
+            if self.bound.is_some() {
+                options.require_taking_bounds()?;
+                if !matches!(source, Source::Subject(subject) if subject.has_objective()) {
+                    return Err(Error::input(format!("{} has no objective to bound", case.name())));
+                }
+            }
+            let format = options.formula_format(false);
             let trial = |encoding| Trial { case, source, contender, encoding, has_formula: format.is_some() };
             if format.is_some_and(|format| format.has_clauses()) && !case.given {
                 trials.extend(self.encodings.iter().copied().map(Some).map(trial));
@@ -336,6 +343,8 @@ impl<'s> Experiment<'s> {
                 threads: self.threads,
                 time_limit_seconds: run::seconds(self.time_limit),
                 memory_limit_bytes: self.memory_limit,
+                bound: self.bound.map(|bound| bound.to_string()),
+                strategy: self.strategy,
             },
         })
     }
@@ -347,6 +356,8 @@ impl<'s> Experiment<'s> {
             presolve: self.presolve && !trial.case.given,
             threads: self.threads,
             time_limit: self.time_limit,
+            bound: self.bound.map(|bound| bound.to_string()),
+            strategy: self.strategy.filter(|_| trial.encoding.is_some()),
             task,
         }
     }

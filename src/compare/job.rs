@@ -6,16 +6,19 @@ use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
-use super::{Mark, dimacs};
-use crate::check::Outcome;
+use super::Mark;
+use super::run::Digest;
+use crate::check::{Dimacs, Outcome};
 use crate::compile::Subject;
 use crate::control::{Control, Event, Stats};
 use crate::encode::{Encoding, Size};
 use crate::error::{Error, ErrorKind, Result};
 use crate::format::export::{Export, Format};
-use crate::read::Input;
-use crate::solve::{Options, Solver, measure};
+use crate::lang::Decimal;
+use crate::os::process::processor_time;
+use crate::solve::{Options, Solver, Strategy, measure};
 
 /// Where a problem comes from.
 #[derive(Debug, Clone)]
@@ -39,6 +42,9 @@ pub(super) struct Job {
     pub presolve: bool,
     pub threads: usize,
     pub time_limit: Duration,
+    /// A decimal, in the units of the model.
+    pub bound: Option<String>,
+    pub strategy: Option<Strategy>,
     pub task: Task,
 }
 
@@ -52,8 +58,8 @@ pub(super) enum Task {
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) enum Message {
     Sized(Size),
-    Written { bytes: u64, time: Option<Duration> },
-    Decided { status: String, objective: Option<i64>, time: Duration },
+    Written { bytes: u64, time: Option<Duration>, formula: Option<String> },
+    Decided { status: String, objective: Option<Number>, time: Duration, processor: Option<Duration> },
     Searched(Stats),
     Version(String),
     PeakMemory(u64),
@@ -81,6 +87,7 @@ impl Contender {
 impl Job {
     pub fn options(&self, control: Control) -> Result<Options> {
         let options = self.contender.options()?.encoding(self.encoding).presolve(self.presolve);
+        let options = self.strategy.into_iter().fold(options, Options::strategy);
         Ok(options.threads(self.threads).control(control))
     }
 
@@ -93,10 +100,7 @@ impl Job {
         };
         let done = match source {
             Source::Subject(subject) => on(*subject, None),
-            Source::Formula(path) => Input::file(path)
-                .into_string()
-                .and_then(|text| dimacs::parse(&text))
-                .and_then(|model| on((&model).into(), Some(path))),
+            Source::Formula(path) => Dimacs::read(path).and_then(|formula| on((&formula).into(), Some(path))),
         };
         if let Err(error) = done {
             send(marked(&error));
@@ -110,29 +114,40 @@ impl Job {
         control: &Control,
         send: Outbox<'_>,
     ) -> Result<()> {
-        let options = self.options(control.clone())?;
-        let Some(format) = options.formula_format(subject) else { return Ok(()) };
-        let export = Export::new(format)
+        let (options, bound) = (self.options(control.clone())?, self.bound(subject)?);
+        let Some(format) = options.formula_format(subject.has_objective() && bound.is_none()) else {
+            return Ok(());
+        };
+        let export = (bound.into_iter().fold(Export::new(format), Export::bound))
             .encoding(options.tuned_encoding())
             .presolve(self.presolve)
             .break_symmetry(subject.has_objective())
             .control(control.clone());
+        let mut size = export.size(subject)?;
         // A MaxSAT solver gets the objective as it is, and a SAT solver gets it encoded.
-        let encodes_objective = format == Format::Wcnf
-            && options.formula_format((&crate::Model::new()).into()) == Some(Format::Dimacs);
-        send(Message::Sized(match encodes_objective {
-            true => measure::size_with_objective(subject, &options)?,
-            false => export.size(subject)?,
-        }));
+        if format == Format::Wcnf && options.formula_format(false) == Some(Format::Dimacs) {
+            size = measure::size_with_objective(subject, &options, size)?;
+        }
+        send(Message::Sized(size));
         send(match file.filter(|_| format == Format::Dimacs) {
-            Some(file) => Message::Written { bytes: file.metadata()?.len(), time: None },
+            Some(file) => Message::Written { bytes: file.metadata()?.len(), time: None, formula: None },
             None => {
-                let (mut written, start) = (ByteCount(0), Instant::now());
+                let (mut written, start) = (Tally::default(), Instant::now());
                 export.write(subject, &mut written)?;
-                Message::Written { bytes: written.0, time: Some(start.elapsed()) }
+                let time = Some(start.elapsed().saturating_sub(written.own_time));
+                written
+                    .clauses
+                    .extend([size.variables, size.clauses, size.literals].map(u64::to_le_bytes).concat());
+                let formula = format.has_clauses().then(|| written.clauses.to_string());
+                Message::Written { bytes: written.bytes, time, formula }
             }
         });
         Ok(())
+    }
+
+    /// On the objective as solvers see it.
+    fn bound(&self, subject: Subject<'_>) -> Result<Option<i64>> {
+        self.bound.as_ref().map(|bound| subject.scale().limit(bound.parse::<Decimal>()?)).transpose()
     }
 
     fn solve(
@@ -150,7 +165,10 @@ impl Job {
             _ => {}
         });
         let options = seed.into_iter().fold(self.options(control)?, Options::seed);
-        let (answer, seconds) = measure::solve_timed(subject, &options)?;
+        let clocks = || (Instant::now(), processor_time());
+        let mut before = clocks();
+        let answer = measure::solve(subject, &options, self.bound(subject)?, || before = clocks())?;
+        let (time, processor) = (before.0.elapsed(), processor_time().zip(before.1));
         let is_late = |slack: f64| start.elapsed() >= self.time_limit.mul_f64(slack);
         send(match answer.outcome() {
             // A solver that keeps its own clock may stop a moment early.
@@ -159,8 +177,14 @@ impl Job {
             _ if is_late(1.0) => Message::Marked(Mark::Timeout, None),
             outcome => Message::Decided {
                 status: outcome.name().to_owned(),
-                objective: answer.solution().and_then(|best| best.objective()),
-                time: Duration::from_secs_f64(seconds),
+                objective: match outcome {
+                    Outcome::Optimal(best) => {
+                        best.objectives().first().and_then(|own| own.to_string().parse().ok())
+                    }
+                    _ => None,
+                },
+                time,
+                processor: processor.map(|(after, before)| after.saturating_sub(before)),
             },
         });
         let mut total = Stats::default();
@@ -183,11 +207,28 @@ pub(super) fn marked(error: &Error) -> Message {
     }
 }
 
-struct ByteCount(u64);
+/// Takes an export in place of a file.
+#[derive(Default)]
+struct Tally {
+    bytes: u64,
+    /// Of all but the comments, which name the encoding that was asked for.
+    clauses: Digest,
+    /// None at the start of a line.
+    is_comment: Option<bool>,
+    own_time: Duration,
+}
 
-impl Write for ByteCount {
+impl Write for Tally {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0 += bytes.len() as u64;
+        let start = Instant::now();
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if !*self.is_comment.get_or_insert(line[0] == b'c') {
+                self.clauses.extend(line.iter().copied());
+            }
+            self.is_comment.take_if(|_| line.ends_with(b"\n"));
+        }
+        self.bytes += bytes.len() as u64;
+        self.own_time += start.elapsed();
         Ok(bytes.len())
     }
 

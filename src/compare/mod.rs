@@ -16,7 +16,6 @@
 //! # Ok::<(), queenc::Error>(())
 //! ```
 
-mod dimacs;
 mod experiment;
 mod isolate;
 mod job;
@@ -30,7 +29,7 @@ mod system;
 
 pub use experiment::Experiment;
 pub use isolate::{WORKER_COMMAND, work};
-pub use report::{Figure, ReportFormat};
+pub use report::{Column, Figure, ReportFormat, View};
 pub use results::Results;
 pub use row::Row;
 pub use run::Mark;

@@ -7,8 +7,9 @@ use std::path::Path;
 use itertools::Itertools;
 
 use super::journal::{self, Contents, Journal};
-use super::run::{Case, Configuration, Run, Setup, Sizes};
-use super::{Row, Score, summary};
+use super::report::Names;
+use super::run::{Case, Configuration, Ending, Run, Setup, Sizes};
+use super::{Row, Score, View, summary};
 use crate::error::{Error, Note, Result, counted};
 use crate::read::Input;
 
@@ -19,6 +20,9 @@ pub struct Results {
     /// Where each run that was read stands, for messages.
     places: Vec<String>,
     sizes: HashMap<(Case, Configuration), Sizes>,
+    /// How each solver and seed did on each formula.
+    attempts: HashMap<Attempt, Ending>,
+    pub(super) view: View,
     journal: Option<Journal>,
     notes: Vec<Note>,
 }
@@ -64,6 +68,25 @@ impl Results {
         Ok(results)
     }
 
+    /// Has rows, summaries, reports and plots show only this part. It must hold a run.
+    pub fn viewed(self, view: View) -> Result<Self> {
+        let results = Self { view, ..self };
+        match results.shown().is_empty() && !results.is_empty() {
+            true => Err(Error::input("no run has the values that were chosen")),
+            false => Ok(results),
+        }
+    }
+
+    /// In the order of their experiment.
+    pub(super) fn shown(&self) -> Vec<&Run> {
+        let names = Names::new(&self.runs);
+        self.runs
+            .iter()
+            .filter(|run| self.view.shows(run, &names))
+            .sorted_by_key(|run| run.origin.run)
+            .collect()
+    }
+
     /// Whether there are no runs.
     pub fn is_empty(&self) -> bool {
         self.runs.is_empty()
@@ -88,16 +111,14 @@ impl Results {
         self.notes.iter().cloned().chain(failures).collect()
     }
 
-    /// A row for each problem, solver and encoding.
+    /// A row for each problem, solver and formula.
     pub fn rows(&self) -> Vec<Row> {
-        let problems = grouped(self.runs.iter().sorted_by_key(|run| run.origin.run), |run| &run.setup.case);
-        let rows = problems.into_iter().flat_map(|runs| grouped(runs, |run| &run.setup.configuration));
-        rows.map(|runs| Row::new(&runs)).collect()
+        grouped(self.shown(), |run| &run.setup.case).into_iter().flat_map(Row::all_of).collect()
     }
 
-    /// How each solver and encoding did over all problems, the best first, and then the virtual best.
+    /// How each solver and encoding did on the runs that all of them have, the best first, and then the virtual best.
     pub fn summary(&self) -> Vec<Score> {
-        summary::scores(&self.rows())
+        summary::scores(&self.shown(), &Names::new(&self.runs))
     }
 
     /// Fails if two runs on one problem reached different verdicts or optima.
@@ -138,6 +159,11 @@ impl Results {
         self.sizes.get(&(setup.case.clone(), setup.configuration.clone())).cloned()
     }
 
+    /// How this very run ended under the name of another encoding that made the same formula.
+    pub(super) fn ending_on(&self, setup: &Setup, sizes: &Sizes) -> Option<Ending> {
+        self.attempts.get(&attempt(setup, sizes)?).cloned()
+    }
+
     /// The run is kept even if it cannot be written.
     pub(super) fn record(&mut self, run: Run) -> Result<()> {
         let written = self.journal.as_ref().map_or(Ok(()), |journal| journal.append(&run));
@@ -147,6 +173,7 @@ impl Results {
 
     fn push(&mut self, run: Run) {
         self.sizes.insert((run.setup.case.clone(), run.setup.configuration.clone()), run.sizes.clone());
+        self.attempts.extend(attempt(&run.setup, &run.sizes).map(|attempt| (attempt, run.ending.clone())));
         self.runs.push(run);
     }
 
@@ -188,6 +215,12 @@ impl Results {
         }
         Ok(())
     }
+}
+
+type Attempt = (Case, String, String, Option<u32>);
+
+fn attempt(setup: &Setup, sizes: &Sizes) -> Option<Attempt> {
+    Some((setup.case.clone(), setup.configuration.solver.clone(), sizes.formula.clone()?, setup.repeat))
 }
 
 fn foreign(place: Option<&String>, differences: &[String]) -> Error {

@@ -2,12 +2,14 @@
 
 use itertools::Itertools;
 use serde::Serialize;
+use serde_json::Number;
 
 use super::Mark;
+use super::results::grouped;
 use super::run::{Case, Configuration, Run, Setup};
 
 /// A row of the report. Its fields are the keys of the JSON and the columns of the CSV. What is not
-/// known, or does not apply, is `None`.
+/// known, or does not apply, is `None`: so is an encoding that made no part of the formula.
 #[derive(Debug, Clone, Serialize)]
 pub struct Row {
     /// The problem's name.
@@ -58,8 +60,8 @@ pub struct Row {
     pub unsolved: u32,
     /// The verdict, as [`Outcome::name`](crate::Outcome::name) has it.
     pub status: String,
-    /// The optimum.
-    pub objective: Option<i64>,
+    /// The optimum, in the model's units.
+    pub objective: Option<Number>,
     /// What went wrong with a run.
     pub mark: Option<Mark>,
     /// Why it did.
@@ -78,14 +80,49 @@ pub struct Row {
     pub propagations: Option<u64>,
     /// The solver's version, if it is not queenc's own.
     pub solver_version: Option<String>,
+    /// The median of the processor time, user and system, which is scored as `solve_seconds` is.
+    pub processor_seconds: Option<f64>,
+    /// The other encodings that made this very formula, in words.
+    pub same_formula: Option<String>,
+    #[serde(skip)]
+    pub(super) configuration: Configuration,
     /// It is not empty.
     #[serde(skip)]
     pub(super) members: Vec<Run>,
 }
 
 impl Row {
-    pub(super) fn new(runs: &[&Run]) -> Self {
-        let Setup { case, configuration, conditions, .. } = runs[0].setup.clone();
+    /// A row for each problem and configuration. Configurations that made the same formulas of all these problems
+    /// are one, which is named by what made them.
+    pub(super) fn all_of<'r>(runs: impl IntoIterator<Item = &'r Run>) -> Vec<Self> {
+        let formulas = |runs: &Vec<&'r Run>| {
+            let Setup { configuration, .. } = &runs[0].setup;
+            let formula =
+                |run: &&'r Run| (&run.setup.case.digest, run.sizes.formula.as_ref().ok_or(configuration));
+            (&configuration.solver, runs.iter().map(formula).unique().collect_vec())
+        };
+        let mut rows = Vec::new();
+        for alike in grouped(grouped(runs, |run| &run.setup.configuration), formulas) {
+            let names = alike
+                .iter()
+                .map(|runs| runs[0].setup.configuration.as_used(runs.iter().map(|run| &run.sizes)));
+            let is_auto = |name: &Configuration| name.encoding().as_deref() == Some("auto");
+            let names = names.unique().sorted_by_key(is_auto).collect_vec();
+            let others =
+                (names.len() > 1).then(|| names[1..].iter().filter_map(Configuration::encoding).join(" = "));
+            let runs = alike
+                .concat()
+                .into_iter()
+                .unique_by(|run| (&run.setup.case, run.setup.repeat, run.setup.seed));
+            for runs in grouped(runs, |run| &run.setup.case) {
+                rows.push(Self::new(&runs, names[0].clone(), others.clone()));
+            }
+        }
+        rows
+    }
+
+    fn new(runs: &[&Run], configuration: Configuration, same_formula: Option<String>) -> Self {
+        let Setup { case, conditions, .. } = runs[0].setup.clone();
         let sizes = runs
             .iter()
             .map(|run| &run.sizes)
@@ -95,8 +132,14 @@ impl Row {
         let solved =
             runs.iter().map(|run| &run.ending).filter(|ending| ending.seconds.is_some()).collect_vec();
         let effort = |figure: fn(&crate::control::Stats) -> Option<u64>| {
-            median(&solved.iter().filter_map(|ending| figure(&ending.stats)).sorted().collect_vec())
+            // A median of only the runs that tell would lean one way.
+            let figures: Vec<u64> =
+                solved.iter().map(|ending| figure(&ending.stats)).collect::<Option<_>>()?;
+            median(&figures.into_iter().sorted().collect_vec())
         };
+        let processor =
+            runs.iter().map(|run| run.ending.seconds.map_or(run.score(), |_| run.ending.processor_seconds));
+        let processor = processor.collect::<Option<Vec<f64>>>().unwrap_or_default();
         let marks = runs.iter().map(|run| (run.ending.mark, &run.ending.note));
         let (mark, note) = [(sizes.sizing_mark, &sizes.sizing_note)]
             .into_iter()
@@ -107,6 +150,9 @@ impl Row {
         Self {
             problem: case.problem,
             n: case.n,
+            configuration: configuration.clone(),
+            same_formula,
+            processor_seconds: median(&processor.into_iter().sorted_by(f64::total_cmp).collect_vec()),
             solver: configuration.solver,
             amo: configuration.amo,
             diagonal_amo: configuration.diagonal_amo,
@@ -129,7 +175,7 @@ impl Row {
             runs: scores.len() as u32,
             unsolved: scores.len().saturating_sub(solved.len()) as u32,
             status: solved.last().map_or("unknown".to_owned(), |ending| ending.status.clone()),
-            objective: solved.last().and_then(|ending| ending.objective),
+            objective: solved.last().and_then(|ending| ending.objective.clone()),
             mark,
             note: note.clone(),
             parameter: case.parameter,
@@ -148,8 +194,10 @@ impl Row {
         &self.members[0].setup.case
     }
 
-    pub(super) fn configuration(&self) -> &Configuration {
-        &self.members[0].setup.configuration
+    /// In words, with its namesakes.
+    pub(super) fn encoding(&self) -> Option<String> {
+        let own = self.configuration.encoding()?;
+        Some([&own].into_iter().chain(&self.same_formula).join(" = "))
     }
 }
 

@@ -5,14 +5,17 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+use serde_json::Number;
 
 use super::job::Message;
+use crate::compile::Subject;
 use crate::control::Stats;
-use crate::encode::Encoding;
+use crate::encode::{Encoding, Used};
 use crate::registry::registry;
+use crate::solve::Strategy;
 
-/// The version of this format.
-pub(super) const VERSION: u32 = 1;
+/// The version of this format. The first lacks some keys, all of which are optional.
+pub(super) const VERSION: u32 = 2;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub(super) struct Run {
@@ -75,14 +78,17 @@ pub(super) struct Conditions {
     pub time_limit_seconds: f64,
     /// None for the default, which depends on the machine.
     pub memory_limit_bytes: Option<u64>,
+    pub bound: Option<String>,
+    pub strategy: Option<Strategy>,
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Ending {
     pub status: String,
-    pub objective: Option<i64>,
+    pub objective: Option<Number>,
     /// None without a verdict.
     pub seconds: Option<f64>,
+    pub processor_seconds: Option<f64>,
     #[serde(flatten)]
     pub stats: Stats,
     pub peak_bytes: Option<u64>,
@@ -99,6 +105,9 @@ pub(super) struct Sizes {
     pub literals: Option<u64>,
     pub file_bytes: Option<u64>,
     pub encode_seconds: Option<f64>,
+    /// A digest of the clauses.
+    pub formula: Option<String>,
+    pub used: Option<Used>,
     pub sizing_mark: Option<Mark>,
     pub sizing_note: Option<String>,
 }
@@ -138,7 +147,9 @@ impl Run {
 
     pub fn verdict(&self) -> Option<String> {
         let Ending { status, objective, seconds, .. } = &self.ending;
-        seconds.map(|_| objective.map_or(status.clone(), |objective| format!("{status} at {objective}")))
+        seconds.map(|_| {
+            objective.as_ref().map_or(status.clone(), |objective| format!("{status} at {objective}"))
+        })
     }
 
     /// Whether its keys agree with each other, as they may not after an edit.
@@ -170,6 +181,17 @@ impl Setup {
 }
 
 impl Case {
+    pub fn new(name: &str, subject: Subject<'_>, swept: Option<(&str, i64)>) -> Self {
+        Self {
+            problem: name.to_owned(),
+            parameter: swept.map(|(parameter, _)| parameter.to_owned()),
+            value: swept.map(|(_, value)| value),
+            n: subject.board_size(),
+            given: matches!(subject, Subject::Dimacs(_)),
+            digest: digest(serde_json::to_vec(&subject.statement()).unwrap_or_default()),
+        }
+    }
+
     pub fn name(&self) -> String {
         match (&self.parameter, self.value) {
             (Some(parameter), Some(value)) => format!("{} {parameter}={value}", self.problem),
@@ -192,6 +214,20 @@ impl Configuration {
         }
     }
 
+    /// Without the choices that none of the formulas with these `sizes` used. What is not known stays.
+    pub fn as_used<'s>(&self, sizes: impl Iterator<Item = &'s Sizes> + Clone) -> Self {
+        let is_used = |choice: fn(Used) -> bool| sizes.clone().any(|sizes| sizes.used.is_none_or(choice));
+        Self {
+            solver: self.solver.clone(),
+            amo: self.amo.clone().filter(|_| is_used(|used| used.amo)),
+            diagonal_amo: self.diagonal_amo.clone().filter(|_| is_used(|used| used.diagonal_amo)),
+            group_size: self.group_size.filter(|_| is_used(|used| used.group_size)),
+            card: self.card.clone().filter(|_| is_used(|used| used.card)),
+            pb: self.pb.clone().filter(|_| is_used(|used| used.pb)),
+            int: self.int.clone().filter(|_| is_used(|used| used.int)),
+        }
+    }
+
     /// The choices that are not `auto`.
     pub fn encoding(&self) -> Option<String> {
         let size = self.group_size.map(|size| size.to_string());
@@ -203,12 +239,13 @@ impl Configuration {
             ("pb ", &self.pb),
             ("int ", &self.int),
         ];
+        let has_any = choices.iter().any(|(_, name)| name.is_some());
         let chosen = choices.into_iter().filter_map(|(kind, name)| {
             name.as_ref()
                 .filter(|name| *name != "auto" || kind == "diagonals ")
                 .map(|name| format!("{kind}{name}"))
         });
-        self.amo.as_ref().map(|_| chosen.pad_using(1, |_| "auto".to_owned()).join(", "))
+        has_any.then(|| chosen.pad_using(1, |_| "auto".to_owned()).join(", "))
     }
 
     /// In words, with the solver called `solver`.
@@ -219,19 +256,11 @@ impl Configuration {
 
 impl Ending {
     pub fn new(messages: Vec<Message>, solver_version: Option<String>) -> Self {
-        let mut ending = Self {
-            status: "unknown".to_owned(),
-            objective: None,
-            seconds: None,
-            stats: Stats::default(),
-            peak_bytes: None,
-            mark: None,
-            note: None,
-            solver_version,
-        };
+        let mut ending = Self { status: "unknown".to_owned(), solver_version, ..Self::default() };
         for message in messages {
             match message {
-                Message::Decided { status, objective, time } => {
+                Message::Decided { status, objective, time, processor } => {
+                    ending.processor_seconds = processor.map(seconds);
                     (ending.status, ending.objective, ending.seconds) =
                         (status, objective, Some(seconds(time)))
                 }
@@ -254,10 +283,12 @@ impl Sizes {
         for message in messages {
             match message {
                 Message::Sized(size) => {
+                    sizes.used = Some(size.used);
                     (sizes.variables, sizes.auxiliary) = (Some(size.variables), Some(size.auxiliary));
                     (sizes.clauses, sizes.literals) = (Some(size.clauses), Some(size.literals));
                 }
-                Message::Written { bytes, time } => {
+                Message::Written { bytes, time, formula } => {
+                    sizes.formula = formula;
                     (sizes.file_bytes, sizes.encode_seconds) = (Some(bytes), time.map(seconds))
                 }
                 Message::Marked(mark, note) => (sizes.sizing_mark, sizes.sizing_note) = (Some(mark), note),
@@ -274,7 +305,30 @@ pub(super) fn seconds(time: Duration) -> f64 {
 }
 
 /// FNV-1a, which is the same on every machine and with every compiler.
+pub(super) struct Digest(u64);
+
+impl Default for Digest {
+    fn default() -> Self {
+        Self(0xcbf2_9ce4_8422_2325)
+    }
+}
+
+impl Digest {
+    pub fn extend(&mut self, bytes: impl IntoIterator<Item = u8>) {
+        self.0 = bytes
+            .into_iter()
+            .fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+    }
+}
+
+impl std::fmt::Display for Digest {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:016x}", self.0)
+    }
+}
+
 pub(super) fn digest(bytes: impl IntoIterator<Item = u8>) -> String {
-    let step = |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-    format!("{:016x}", bytes.into_iter().fold(0xcbf2_9ce4_8422_2325, step))
+    let mut digest = Digest::default();
+    digest.extend(bytes);
+    digest.to_string()
 }

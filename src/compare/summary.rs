@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::Row;
 use super::report::Names;
 use super::results::grouped;
+use super::run::Run;
 
 /// A line of the summary. Formulas of someone's own are scored apart from the problems that queenc encodes.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -15,7 +16,7 @@ pub struct Score {
     pub configuration: String,
     /// Whether it takes, on each problem, the configuration with the least PAR-2.
     pub is_virtual_best: bool,
-    /// The problems that it ran on.
+    /// The problems that it is scored on, which are the same for its rivals.
     pub problems: usize,
     /// Its runs.
     pub runs: u32,
@@ -25,12 +26,24 @@ pub struct Score {
     pub par2_seconds: f64,
 }
 
-pub(super) fn scores(rows: &[Row]) -> Vec<Score> {
-    let names = Names::new(rows);
+/// The rows of the runs that every configuration has, since no others can rank them.
+pub(super) fn comparable(runs: &[&Run]) -> Vec<Row> {
+    let mut rows = Vec::new();
+    for runs in
+        grouped(runs.iter().copied().filter(|run| run.setup.repeat.is_some()), |run| run.setup.case.given)
+    {
+        let configurations = runs.iter().unique_by(|run| &run.setup.configuration).count();
+        let trials = grouped(runs, |run| (&run.setup.case, run.setup.repeat, run.setup.seed));
+        rows.extend(Row::all_of(trials.into_iter().filter(|runs| runs.len() == configurations).flatten()));
+    }
+    rows
+}
+
+pub(super) fn scores(runs: &[&Run], names: &Names) -> Vec<Score> {
     let mut scores = Vec::new();
-    for rows in grouped(rows.iter().filter(|row| row.runs > 0), |row| row.case().given) {
+    for rows in grouped(&comparable(runs), |row| row.case().given) {
         let suffix = if rows[0].case().given { " on given formulas" } else { "" };
-        let configurations = grouped(rows.iter().copied(), |row| row.configuration());
+        let configurations = grouped(rows.iter().copied(), |row| &row.configuration);
         let each = configurations.iter().map(|rows| Score::new(names.configuration(rows[0]) + suffix, rows));
         scores.extend(each.sorted_by(|a, b| a.par2_seconds.total_cmp(&b.par2_seconds)));
         if configurations.len() > 1 {

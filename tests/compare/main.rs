@@ -4,7 +4,9 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod experiments;
+mod latex;
 mod runs_file;
+mod tables;
 
 use std::time::Duration;
 

@@ -54,7 +54,7 @@ fn only_a_last_line_that_was_cut_short_is_dropped() {
         (format!("{}\n{}\n", &lines[0][..200], lines[1]), "line 1"),
         (format!("{three}\n{}\n", &lines[3][..200]), "line 4"),
         (whole.replacen("\"solved\"", "\"unknown\"", 1), "line 1"),
-        (whole.replace("\"version\":1", "\"version\":99"), "newer"),
+        (whole.replace("\"version\":2", "\"version\":99"), "newer"),
         ("my notes".to_owned(), "line 1"),
     ];
     for (text, cause) in damaged {

@@ -93,7 +93,7 @@ fn install(dir: Option<PathBuf>) -> Result<Exit> {
     let folder = dir
         .or(usual.clone())
         .ok_or_else(|| bad_input("there is no home folder; name a folder with --dir"))?;
-    let configuration = FlatZinc::install_solver(&folder, &std::env::current_exe()?)?;
+    let configuration = FlatZinc::install_solver(&folder, &crate::cli::program()?)?;
     note(format!("wrote {}", configuration.display()));
     if Some(&folder) != usual.as_ref() {
         note("note: give that file to `minizinc --solver`, or add its folder to MZN_SOLVER_PATH");

@@ -83,19 +83,20 @@ struct Group<'r> {
     rows: Vec<&'r Row>,
 }
 
-pub(super) fn all(rows: &[Row]) -> Result<Vec<Figure>> {
+pub(super) fn all(runs: &[&Run], names: &Names) -> Result<Vec<Figure>> {
+    let (rows, comparable) = (&Row::all_of(runs.iter().copied()), summary::comparable(runs));
     let Some(limit) = rows.first().map(|row| row.time_limit_seconds) else { return Ok(Vec::new()) };
-    let names = Names::new(rows);
-    let configurations = groups(rows.iter(), &names, false);
+    let configurations = groups(rows.iter(), names, false);
     let growth = growth(rows);
     let measured = MEASURES.iter().map(|measure| match &growth {
         Some((parameter, growing)) => {
-            (measure.name, lines(measure, parameter, &groups(growing.iter().copied(), &names, true), limit))
+            (measure.name, lines(measure, parameter, &groups(growing.iter().copied(), names, true), limit))
         }
         None => (measure.name, strips(measure, &configurations, limit)),
     });
     let mut plots = measured.collect_vec();
-    plots.splice(1..1, [("cactus", cactus(&configurations)), ("scatter", scatter(&configurations, limit))]);
+    let rivals = groups(comparable.iter(), names, false);
+    plots.splice(1..1, [("cactus", cactus(&rivals)), ("scatter", scatter(&rivals, limit))]);
     let drawn = plots.into_iter().filter_map(|(name, plot)| Some((name, plot?)));
     drawn.map(|(name, (plot, caption))| Ok(Figure { name, caption, svg: plot.svg()? })).collect()
 }
@@ -127,7 +128,7 @@ fn groups<'r>(rows: impl Iterator<Item = &'r Row> + Clone, names: &Names, by_mod
             true if !one_given => Some("given formulas".to_owned()),
             given => (given || by_model).then(|| row.problem.clone()),
         };
-        source.into_iter().chain(row.configuration().encoding()).join(", ")
+        source.into_iter().chain(row.encoding()).join(", ")
     };
     let groups = grouped(rows, |row| (formula(row), &row.solver));
     let formulas =

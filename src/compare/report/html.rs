@@ -3,8 +3,9 @@
 use itertools::Itertools;
 
 use super::table::{Line, Table};
-use super::{Document, Figure, markup};
+use super::{Document, Figure};
 use crate::error::Error;
+use crate::format::draw::xml_text;
 
 const HEAD: &str = r#"<!DOCTYPE html>
 <html lang="en">
@@ -24,15 +25,16 @@ th, td { padding: .2rem .4rem; text-align: left; border-bottom: 1px solid #e4e4e
 
 pub(super) fn page(document: &Document, figures: &[Figure], disagreement: Option<Error>) -> String {
     let warning = disagreement
-        .map(|error| format!(r#"<p class="marked"><strong>{}</strong></p>"#, escaped(&error.to_string())));
+        .map(|error| format!(r#"<p class="marked"><strong>{}</strong></p>"#, xml_text(&error.to_string())));
     let provenance = document
         .provenance
         .iter()
-        .map(|(heading, text)| format!("<dt>{heading}</dt><dd>{}</dd>", escaped(text)));
+        .map(|(heading, text)| format!("<dt>{heading}</dt><dd>{}</dd>", xml_text(text)));
     let figures = figures.iter().map(|figure| {
-        format!("<figure>{}<figcaption>{}</figcaption></figure>", figure.svg, escaped(&figure.caption))
+        format!("<figure>{}<figcaption>{}</figcaption></figure>", figure.svg, xml_text(&figure.caption))
     });
-    let footnotes = document.footnotes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, escaped(note)));
+    let footnotes =
+        document.footnotes.iter().map(|note| format!(r#"<p class="note">{}</p>"#, xml_text(note)));
     [
         HEAD.to_owned(),
         warning.unwrap_or_default(),
@@ -51,16 +53,21 @@ pub(super) fn page(document: &Document, figures: &[Figure], disagreement: Option
 
 fn table(table: &Table) -> String {
     let class = |is_number: bool| if is_number { r#" class="number""# } else { "" };
-    let titles =
-        table.columns.iter().map(|column| format!("<th{}>{}</th>", class(column.is_number), column.title));
+    let titles = table
+        .columns
+        .iter()
+        .map(|column| format!("<th{}>{}</th>", class(column.is_number), xml_text(&column.title)));
     let line = |line: &Line| {
-        let cells = table
-            .columns
-            .iter()
-            .zip(&line.cells)
-            .map(|(column, cell)| format!("<td{}>{}</td>", class(column.is_number), escaped(cell)));
+        let cells = table.columns.iter().zip(&line.cells).map(|(column, cell)| {
+            let text = xml_text(&cell.text);
+            format!(
+                "<td{}>{}</td>",
+                class(column.is_number),
+                if cell.is_best { format!("<b>{text}</b>") } else { text }
+            )
+        });
         let mark =
-            line.trouble.as_ref().map(|trouble| format!(r#" class="marked" title="{}""#, escaped(trouble)));
+            line.trouble.as_ref().map(|trouble| format!(r#" class="marked" title="{}""#, xml_text(trouble)));
         format!("<tr{}>{}</tr>", mark.unwrap_or_default(), cells.format(""))
     };
     format!(
@@ -68,11 +75,4 @@ fn table(table: &Table) -> String {
         titles.format(""),
         table.lines.iter().map(line).format("\n")
     )
-}
-
-fn escaped(text: &str) -> String {
-    markup::escaped(text, |letter| {
-        let entities = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;")];
-        entities.iter().find(|(special, _)| *special == letter).map(|(_, entity)| (*entity).to_owned())
-    })
 }

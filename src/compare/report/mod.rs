@@ -3,10 +3,12 @@
 mod axis;
 mod figures;
 mod html;
+mod latex;
 mod markup;
 mod names;
 mod plot;
 mod table;
+mod view;
 
 use std::io::{self, Write};
 
@@ -15,12 +17,13 @@ use serde::Serialize;
 
 pub use figures::Figure;
 pub(super) use names::Names;
+pub use view::{Column, View};
 
-use super::{Results, Row, summary};
+use super::{Results, Row};
 use crate::error::{Result, counted};
 use crate::format::export::spreadsheet_safe;
 use crate::registry::registry;
-use table::Table;
+use table::{Cell, Table};
 
 registry! {
     /// A form of report.
@@ -29,11 +32,11 @@ registry! {
         Text = "txt",
         /// An array of [`Row`]s.
         Json = "json",
-        /// A line for each [`Row`].
+        /// A line for each [`Row`] or, if a [`View`] shapes the table, that table.
         Csv = "csv",
         /// Tables in Markdown.
         Markdown = "md",
-        /// `tabular`s that need no package.
+        /// `tabular`s that each fit a page of an article, and need no package.
         Latex = "tex",
         /// One page, with the plots, that needs nothing else.
         Html = "html",
@@ -56,18 +59,40 @@ struct Document {
 impl Results {
     /// Writes a report.
     pub fn write(&self, format: ReportFormat, mut out: impl Write) -> Result<()> {
-        let rows = self.rows();
         let text = match format {
-            ReportFormat::Text => markup::text(&self.document(&rows)),
-            ReportFormat::Markdown => markup::markdown(&self.document(&rows)),
-            ReportFormat::Latex => markup::latex(&self.document(&rows)),
+            ReportFormat::Text => markup::text(&self.document(Column::ALL)),
+            ReportFormat::Markdown => markup::markdown(&self.document(Column::ALL)),
+            ReportFormat::Latex => latex::report(&self.document(&[
+                Column::Variables,
+                Column::Clauses,
+                Column::Solve,
+                Column::Verdict,
+            ])),
             ReportFormat::Html => {
-                html::page(&self.document(&rows), &figures::all(&rows)?, self.require_agreement().err())
+                html::page(&self.document(Column::ALL), &self.figures()?, self.require_agreement().err())
             }
-            ReportFormat::Json => serde_json::to_string_pretty(&rows).map_err(io::Error::from)? + "\n",
+            ReportFormat::Json => serde_json::to_string_pretty(&self.rows()).map_err(io::Error::from)? + "\n",
+            ReportFormat::Csv if self.view.pivot.is_some() || !self.view.columns.is_empty() => {
+                let Table { columns, lines, .. } = self.document(Column::ALL).rows;
+                let figure = |cell: Cell| match cell.value {
+                    Some(value) => value.to_string(),
+                    None if cell.text == Cell::default().text => String::new(),
+                    None => cell.text,
+                };
+                let lines = lines.into_iter().map(|line| line.cells.into_iter().map(figure).collect_vec());
+                let lines =
+                    [columns.into_iter().map(|column| column.title).collect()].into_iter().chain(lines);
+                return csv(lines.collect(), out, |line| line.iter_mut().collect());
+            }
             ReportFormat::Csv => {
-                return csv(rows, out, |row| {
-                    let optional = [&mut row.note, &mut row.amo, &mut row.parameter, &mut row.solver_version];
+                return csv(self.rows(), out, |row| {
+                    let optional = [
+                        &mut row.note,
+                        &mut row.amo,
+                        &mut row.parameter,
+                        &mut row.solver_version,
+                        &mut row.same_formula,
+                    ];
                     [&mut row.problem, &mut row.solver]
                         .into_iter()
                         .chain(optional.into_iter().flatten())
@@ -75,7 +100,7 @@ impl Results {
                 });
             }
             ReportFormat::Summary => {
-                return csv(summary::scores(&rows), out, |score| vec![&mut score.configuration]);
+                return csv(self.summary(), out, |score| vec![&mut score.configuration]);
             }
         };
         Ok(out.write_all(text.as_bytes())?)
@@ -83,19 +108,42 @@ impl Results {
 
     /// The plots that suit the results.
     pub fn figures(&self) -> Result<Vec<Figure>> {
-        figures::all(&self.rows())
+        figures::all(&self.shown(), &Names::new(&self.runs))
     }
 
-    fn document(&self, rows: &[Row]) -> Document {
-        let names = Names::new(rows);
-        let scores = summary::scores(rows);
-        let has_stand_in = rows.iter().any(|row| row.conflicts_are_learned_clauses == Some(true));
+    /// `usual` are the columns unless the view has its own.
+    fn document(&self, usual: &[Column]) -> Document {
+        let (names, scores, View { columns, pivot, .. }) =
+            (Names::new(&self.runs), self.summary(), &self.view);
+        // A pivot needs an encoding to have one name for all problems.
+        let rows = &if pivot.is_some() { Row::all_of(self.shown()) } else { self.rows() };
+        let is_timed = rows.iter().any(|row| row.runs > 0);
+        let only = [if is_timed { Column::Solve } else { Column::Clauses }];
+        let columns = match (&columns[..], pivot) {
+            ([], Some(_)) => &only,
+            ([], None) => usual,
+            (columns, _) => columns,
+        };
+        let pivoted = pivot
+            .filter(|_| columns.len() == 1)
+            .map(|_| format!("The figures are those of `{}`", columns[0]));
+        let scored = scores.iter().map(|score| score.runs as usize).max().unwrap_or(0);
+        let partial = (is_timed
+            && self
+                .shown()
+                .iter()
+                .counts_by(|run| &run.setup.configuration)
+                .values()
+                .any(|&runs| runs > scored))
+        .then(|| "The summary counts only the runs that every configuration has".to_owned());
+        let has_stand_in = columns.contains(&Column::Conflicts)
+            && rows.iter().any(|row| row.conflicts_are_learned_clauses == Some(true));
         let stand_in =
             has_stand_in.then(|| "~ marks learned clauses, which stand in for conflicts".to_owned());
         Document {
-            rows: Table::of_rows(rows, &names),
+            rows: Table::of_rows(rows, columns, *pivot, &names),
             summary: scores.iter().any(|score| score.problems > 1).then(|| Table::of_scores(&scores)),
-            footnotes: names.abbreviations().chain(stand_in).collect(),
+            footnotes: names.abbreviations().chain(stand_in).chain(pivoted).chain(partial).collect(),
             provenance: self.provenance(rows, &names),
         }
     }
@@ -125,6 +173,10 @@ impl Results {
                 if self.runs[0].setup.seed.is_some() { "each with its own seed" } else { "without shuffling" },
             )
         });
+        let bound =
+            conditions.bound.as_ref().map(|bound| format!("The objective is to be {bound} or better."));
+        let strategy =
+            conditions.strategy.map(|strategy| format!("SAT solvers optimise by {strategy} alone."));
         let wanted = origins().map(|origin| origin.of).max().filter(|&wanted| wanted > self.runs.len());
         let missing = wanted.map(|wanted| {
             format!("This is {} of the experiment's {wanted}.", counted(self.runs.len(), "run"))
@@ -133,6 +185,7 @@ impl Results {
             .chain([("Versions", versions)])
             .chain(processors.map(|processor| ("Processor", processor)))
             .chain(method.map(|method| ("Method", method)))
+            .chain(bound.or(strategy).map(|question| ("Question", question)))
             .chain(missing.map(|missing| ("Incomplete", missing)))
             .collect()
     }

@@ -5,13 +5,14 @@ use std::path::Path;
 use itertools::Itertools;
 
 use crate::compare::Row;
+use crate::compare::run::Run;
 
 /// Each solver's name or command, with its short name.
 pub(in crate::compare) struct Names(Vec<(String, String)>);
 
 impl Names {
-    pub fn new(rows: &[Row]) -> Self {
-        let solvers = rows.iter().map(|row| &row.solver).unique().collect_vec();
+    pub fn new(runs: &[Run]) -> Self {
+        let solvers = runs.iter().map(|run| &run.setup.configuration.solver).unique().collect_vec();
         let candidates = solvers.iter().map(|solver| candidates(solver)).collect_vec();
         let short = |place: usize| {
             let own = &candidates[place];
@@ -28,7 +29,7 @@ impl Names {
     }
 
     pub fn configuration(&self, row: &Row) -> String {
-        row.configuration().name(self.solver(&row.solver))
+        [self.solver(&row.solver).to_owned()].into_iter().chain(row.encoding()).join(" with ")
     }
 
     pub fn abbreviations(&self) -> impl Iterator<Item = String> {

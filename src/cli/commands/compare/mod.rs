@@ -8,11 +8,13 @@ use std::time::Duration;
 use clap::{ArgGroup, Args};
 use itertools::{Itertools, iproduct};
 use queenc::backend::OutsideSolver;
-use queenc::compare::{Experiment, Results};
+use queenc::check::Dimacs;
+use queenc::compare::{Experiment, Results, Row};
+use queenc::lang::Decimal;
 use queenc::encode::{Card, IntEncoding, Pb};
 use queenc::read::Input;
 use queenc::search::Shard;
-use queenc::{Amo, Control, Encoding, ErrorKind, Loaded, Result, Solver};
+use queenc::{Amo, Control, Encoding, ErrorKind, Loaded, Result, Solver, Strategy};
 
 use crate::cli::args::{IfGiven, PresolveArgs, named, seconds};
 use crate::cli::problem::ProblemArgs;
@@ -36,11 +38,13 @@ Examples:
   queenc compare domination --sweep n=6..10 --card totalizer,sequential --figures plots
   queenc compare 30 theirs.cnf --latex table.tex
   queenc compare 8..128:8 --runs runs.jsonl
-  queenc compare --runs runs.jsonl --html report.html")]
+  queenc compare --runs runs.jsonl --html report.html
+  queenc compare --runs runs.jsonl --where solver=cadical --pivot encoding --latex")]
 // A report of a runs file would silently ignore these.
 #[command(group = ArgGroup::new("experiment").multiple(true).requires("problems").args([
     "sweep", "shard", "amo", "diagonal_amo", "group_size", "card", "pb", "int", "solver", "solver_cmd", "repeats",
     "seed", "no_shuffle", "sizes_only", "time_limit", "memory_limit", "threads", "define", "data",
+    "bound", "strategy",
 ]))]
 pub(in crate::cli) struct Compare {
     /// Sizes, ranges such as 8..64 or 8..64:8, built-in models, problem files or .cnf files
@@ -82,6 +86,12 @@ pub(in crate::cli) struct Compare {
     /// An outside program, such as 'kissat {cnf}'; repeatable
     #[arg(long, value_name = "COMMAND")]
     solver_cmd: Vec<OutsideSolver>,
+    /// Ask for an objective of K or better, in place of the best one
+    #[arg(long, value_name = "K", allow_negative_numbers = true)]
+    bound: Option<Decimal>,
+    /// Have the SAT solvers optimise in this one way; only cadical has them all
+    #[arg(long, value_name = "NAME", value_parser = named!(Strategy), conflicts_with = "bound")]
+    strategy: Option<Strategy>,
     /// Runs for each row, each on its own shuffle of the formula
     #[arg(long, value_name = "K", default_value = "3", value_parser = clap::value_parser!(u32).range(1..))]
     repeats: u32,
@@ -123,11 +133,14 @@ impl Compare {
         let control = session::start(None);
         let inputs = self.problems.iter().flat_map(|problem| self.given.files(problem));
         let reports = self.reports.open(inputs.chain(self.runs.iter().map(PathBuf::as_path)).collect())?;
+        let view = self.reports.view()?;
         let (results, ran) = match self.problems[..] {
             [] => (Results::read(self.runs.iter().map(Input::file))?, Ok(())),
             _ => self.measure(&control)?,
         };
         session::finish();
+        self.note_unused(&results.rows());
+        let results = results.viewed(view)?;
         results.notes().iter().for_each(|remark| note(format!("note: {remark}")));
         let written = if results.is_empty() && ran.is_err() { Ok(()) } else { reports.write(&results) };
         match results.require_agreement().and(written).and(ran) {
@@ -136,6 +149,21 @@ impl Compare {
                 Ok(Exit::Unknown)
             }
             ended => ended.map(|()| Exit::Done),
+        }
+    }
+
+    fn note_unused(&self, rows: &[Row]) {
+        let is_used = |is_named: fn(&Row) -> bool| rows.iter().any(is_named);
+        let choices = [
+            ("amo", self.amo.is_empty() || is_used(|row| row.amo.is_some())),
+            ("diagonal-amo", self.diagonal_amo.is_empty() || is_used(|row| row.diagonal_amo.is_some())),
+            ("group-size", self.group_size.is_empty() || is_used(|row| row.group_size.is_some())),
+            ("card", self.card.is_empty() || is_used(|row| row.card.is_some())),
+            ("pb", self.pb.is_empty() || is_used(|row| row.pb.is_some())),
+            ("int", self.int.is_empty() || is_used(|row| row.int.is_some())),
+        ];
+        for (flag, _) in choices.iter().filter(|(_, is_fine)| !is_fine && !rows.is_empty()) {
+            note(format!("note: --{flag} made no part of any formula, so no row names it"));
         }
     }
 
@@ -168,12 +196,7 @@ impl Compare {
     fn load(&self) -> Result<Vec<(PathBuf, Entry)>> {
         let problems: Vec<PathBuf> =
             self.problems.iter().map(|problem| range::expand(problem)).flatten_ok().try_collect()?;
-        let is_formula = |problem: &Path| {
-            problem.extension().is_some_and(|extension| {
-                ["cnf", "dimacs"].iter().any(|known| extension.eq_ignore_ascii_case(known))
-            })
-        };
-        if problems.iter().all(|problem| is_formula(problem))
+        if problems.iter().all(|problem| Dimacs::is_named(problem))
             && (self.sweep.is_some() || self.given.changes_the_problem())
         {
             return Err(bad_input(
@@ -181,7 +204,7 @@ impl Compare {
             ));
         }
         let entry = |problem: &Path| match &self.sweep {
-            _ if is_formula(problem) => Ok(Entry::Formula),
+            _ if Dimacs::is_named(problem) => Ok(Entry::Formula),
             Some(sweep) => self.given.sweep(problem, sweep).map(Entry::Swept),
             None => self.given.load(problem).map(Entry::Subject),
         };
@@ -199,8 +222,10 @@ impl Compare {
             .threads(self.threads.into())
             .time_limit(self.time_limit)
             .if_given(self.memory_limit.map(|mib| u64::from(mib) << 20), Experiment::memory_limit)
+            .if_given(self.bound, Experiment::bound)
+            .if_given(self.strategy, Experiment::strategy)
             .if_given(self.shard, Experiment::shard)
-            .worker(std::env::current_exe()?)
+            .worker(crate::cli::program()?)
             .command(format!("queenc {}", shell_words::join(arguments)));
         let parameter = self.sweep.as_ref().map_or("", |sweep| &sweep.parameter);
         for (path, entry) in entries {
@@ -213,12 +238,14 @@ impl Compare {
                 Entry::Formula => experiment.formula(path)?,
             };
         }
-        let embedded: &[Solver] =
-            match (self.solver.is_empty() && self.solver_cmd.is_empty(), self.sizes_only) {
-                (false, _) => &self.solver,
-                (true, true) => &[Solver::Cadical],
-                (true, false) => &[Solver::Cadical, Solver::Varisat],
-            };
+        let embedded: &[Solver] = match (
+            self.solver.is_empty() && self.solver_cmd.is_empty(),
+            self.sizes_only || self.strategy.is_some_and(|own| own != Strategy::Descent),
+        ) {
+            (false, _) => &self.solver,
+            (true, true) => &[Solver::Cadical],
+            (true, false) => &[Solver::Cadical, Solver::Varisat],
+        };
         let experiment = embedded.iter().copied().fold(experiment, Experiment::solver);
         Ok(self.solver_cmd.iter().cloned().fold(experiment, Experiment::outside_solver))
     }

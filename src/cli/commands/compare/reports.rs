@@ -5,15 +5,25 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use itertools::Itertools;
-use queenc::compare::{ReportFormat, Results};
+use queenc::compare::{Column, ReportFormat, Results, View};
 use queenc::{Error, Result};
 
+use crate::cli::args::named;
 use crate::cli::bad_input;
 use crate::cli::destination::{Destination, is_stdout};
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Output")]
 pub(super) struct ReportArgs {
+    /// Report only these rows: solver=cadical or n=8,16; repeatable
+    #[arg(long = "where", value_name = "KEY=VALUES")]
+    filters: Vec<String>,
+    /// The figures in the tables
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', value_parser = named!(Column), ignore_case = true)]
+    columns: Vec<Column>,
+    /// A column for each problem, solver or encoding
+    #[arg(long, value_name = "KEY")]
+    pivot: Option<Column>,
     /// Print JSON instead of a table
     #[arg(long)]
     json: bool,
@@ -49,6 +59,17 @@ pub(super) struct Reports<'a> {
 }
 
 impl ReportArgs {
+    pub fn view(&self) -> Result<View> {
+        let view =
+            self.pivot.into_iter().try_fold(View::default().columns(self.columns.clone()), View::pivot)?;
+        self.filters.iter().try_fold(view, |view, filter| {
+            let (key, values) = filter
+                .split_once('=')
+                .ok_or_else(|| bad_input(format!("--where takes KEY=VALUES, not `{filter}`")))?;
+            view.only(key.trim(), values.split(',').map(str::trim))
+        })
+    }
+
     pub fn open<'a>(&'a self, mut others: Vec<&'a Path>) -> Result<Reports<'a>> {
         let named = [
             (ReportFormat::Csv, &self.csv),
