@@ -114,6 +114,6 @@ fn a_file_of_format_version_2_opens() {
         Sandbox::new().feed("compare --runs - --json", include_str!("../data/runs-2.jsonl")).exits(0).json();
     assert_eq!(
         json!([rows[0]["status"], rows[0]["card"], rows[0]["pb"]]),
-        json!(["solved", "totalizer", null])
+        json!(["solved", "totalizer", "auto"])
     );
 }
