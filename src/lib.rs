@@ -1,9 +1,9 @@
 //! A constraint-model compiler for N-queens and its relatives.
 //!
 //! ```text
-//! problem ──presolve──▶ model ──lower──▶ CNF or integer program ──▶ solver, or a file
-//!    ▲                                                                   │
-//!    └───────────────── check ◀── decode ◀───────────────────────────────┘
+//! problem ─▶ model ─decompose, simplify─▶ CNF, integer program or engine ─▶ solver, or a file
+//!    ▲                                                                        │
+//!    └───────────────────────── check ◀── decode ◀────────────────────────────┘
 //! ```
 //!
 //! There are four ways to say what is asked:

@@ -60,6 +60,7 @@ pub(crate) fn memory() -> Option<Memory> {
     // A group's `free_memory` counts cached files as used, though the system gives them up when asked.
     let group = process.cgroup_limits().map(|group| group.total_memory.saturating_sub(group.rss));
     #[cfg(unix)]
+    #[allow(clippy::unnecessary_cast, reason = "`rlim_t` differs among systems")]
     let caps = [(libc::RLIMIT_AS, process.virtual_memory()), (libc::RLIMIT_DATA, process.memory())].map(
         |(resource, used)| {
             let mut cap = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };

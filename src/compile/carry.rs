@@ -60,7 +60,7 @@ impl Compiled<'_> {
             .ok()?;
         let rest = value.checked_sub(image.constant)?;
         let (variable, value) = match image.terms[..] {
-            [(factor, variable)] => (variable, (rest % factor == 0).then_some(rest / factor)?),
+            [(factor, variable)] => (variable, (rest.checked_rem(factor)? == 0).then(|| rest / factor)?),
             // A dissolved integer has a literal for each value.
             _ if self.model().is_propositional() => (image.terms.iter().find(|term| term.0 == rest)?.1, 1),
             _ => return None,

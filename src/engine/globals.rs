@@ -5,7 +5,6 @@ use lcg::{Bound, Shifted, Signed, Task};
 
 use super::Lowering;
 use crate::error::Result;
-use crate::limits;
 use crate::model::global::{Circuit, Cumulative, Disjunctive, Routes};
 use crate::model::{Global, IntSet, Operand, Relation, Sum};
 
@@ -57,7 +56,7 @@ impl Lowering {
     fn circuit(&mut self, &Circuit { ref successors, first, may_skip }: &Circuit<Sum>) -> Result<()> {
         let (successors, last) = (self.integers(successors)?, first + successors.len() as i64 - 1);
         let choices = successors.iter().map(|&next| self.values(next).len().min(successors.len() as u64));
-        limits::require_memory(PAIR_BYTES * choices.sum::<u64>(), "the solver")?;
+        self.control.require_memory(PAIR_BYTES * choices.sum::<u64>(), "the solver")?;
         let mut arcs = Vec::new();
         for (from, &next) in (0..).zip(&successors) {
             self.control.proceed()?;
@@ -143,7 +142,7 @@ impl Lowering {
             }
             tasks.push(Task { start: self.integer(start)?, duration, demand: Signed::ZERO + 1, is_present });
         }
-        limits::require_memory(
+        self.control.require_memory(
             PAIR_BYTES * if has_orders { tasks.len().pow(2) as u64 } else { 0 },
             "the solver",
         )?;

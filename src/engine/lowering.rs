@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use super::dives::Dives;
 use crate::control::Control;
 use crate::error::Result;
-use crate::limits;
 use crate::lower::{Addend, Domains, Groups};
 use crate::model::{
     Assignment, Atom, Claim, Constraint, Function, Global, IntSet, Lit, Model, Objective, Operand, Sum, Takes,
@@ -79,7 +78,7 @@ impl Lowering {
             Ok(())
         })?;
         let variables = u64::from(model.variables.booleans()) + u64::from(model.variables.integers());
-        limits::require_memory(BYTES.0 * variables + BYTES.1 * mentions, "the solver")?;
+        control.require_memory(BYTES.0 * variables + BYTES.1 * mentions, "the solver")?;
 
         let domains = Domains::of(model)?;
         let mut lowering = Self {

@@ -92,13 +92,9 @@ fn brute_force(model: &FlatZinc, domains: &[IntSet]) -> BTreeSet<String> {
     best.iter().map(|solution| solution.to_dzn()).collect()
 }
 
-fn cases(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("QUEENC_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(usual)
-}
-
 #[test]
 fn every_solution_is_listed_once() {
-    for seed in cases(500) {
+    for seed in crate::model::random::seeds(500) {
         let text = random_flatzinc(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let model = FlatZinc::parse("random.fzn", &text).unwrap();
         let mut listed = Vec::new();
@@ -115,7 +111,7 @@ fn every_solution_is_listed_once() {
 #[test]
 fn inferred_bounds_lose_no_solution() {
     let mut inferred = 0;
-    for seed in cases(300) {
+    for seed in crate::model::random::seeds(300) {
         let text = random_flatzinc(&mut Xoshiro256PlusPlus::seed_from_u64(seed));
         let text = format!("var int: w :: output_var;\n{}", text.split_once('\n').unwrap().1);
         let model = FlatZinc::parse("random.fzn", &text).unwrap();

@@ -190,7 +190,8 @@ impl<'a> Parser<'_, 'a> {
             return self.indexed(&indices, items);
         }
         let (_, range, _) = (self.expect("(")?, self.value()?, self.expect(")")?);
-        self.reshaped(&[range.clone()], Value { shape: Shape::List(items), ..range })
+        let index = [range.clone()];
+        self.reshaped(&index, Value { shape: Shape::List(items), ..range })
     }
 
     /// The inside of `[| 1, 2 | 3, 4 |]`, with or without indices above and beside the rows.

@@ -202,13 +202,13 @@ impl Listing<'_> {
                     // The engine has limits that a SAT solver lacks.
                     Err(error)
                         if error.kind() == ErrorKind::TooLarge
-                            && self.found == 0
+                            && (self.found == 0 || self.each.is_none())
                             && matches!(
                                 (&asked.method, &self.options.method),
                                 (Method::Auto, Method::Lcg)
                             ) =>
                     {
-                        self.options = asked.solver(Solver::SAT);
+                        (self.options, self.found) = (asked.solver(Solver::SAT), 0);
                         self.model(subject, optimum)
                     }
                     ending => ending,

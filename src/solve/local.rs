@@ -22,7 +22,7 @@ pub(super) fn entries(model: &Model) -> Result<Vec<Entry>> {
 
 fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
     let moves = Moves::ALL.into_iter().find(|moves| moves.name() == scoreboard.author());
-    let (moves, run) = (moves.unwrap_or(Moves::Violation), options.run());
+    let (moves, run) = (moves.expect("an entry is named after its moves"), options.run());
     let Some(mut search) = LocalSearch::new(moves, scoreboard.model(), run.seed, &run.control)? else {
         return Ok(Box::new(|_| Ok(Turn::Left)));
     };

@@ -7,7 +7,6 @@ use super::scoreboard::Scoreboard;
 use crate::engine::TAKES;
 use crate::engine::relaxation::{BranchAndCut, Progress};
 use crate::error::{Error, Result};
-use crate::limits;
 use crate::model::{Constraint, Model};
 
 /// A model that mentions variables more often than this takes too long to relax.
@@ -39,7 +38,7 @@ fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Wor
     if !can_pay(scoreboard.model())? {
         return Ok(Box::new(|_| Ok(Turn::Left)));
     }
-    limits::require_memory(PRICE.1 * mentions, "the linear program")?;
+    options.control.require_memory(PRICE.1 * mentions, "the linear program")?;
     let (mut has_paid, mut worker) = (false, None::<Relaxed<'c>>);
     Ok(Box::new(move |budget| {
         // Loading cannot be cut short, so the others go first.

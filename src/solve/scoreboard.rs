@@ -12,6 +12,9 @@ use crate::control::Event;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Assignment, Model, Objective, Operand};
 
+/// A solution, after its cost.
+type Costed = (i64, Arc<Assignment>);
+
 /// One worker's hold on the scoreboard. It speaks in the variables of that worker's form of the model.
 ///
 /// Objectives are costs here: less is better, and every solution of a model with no objective costs 0.
@@ -23,7 +26,7 @@ pub(crate) struct Scoreboard<'c> {
     /// How often this worker has had news.
     gains: Arc<AtomicU64>,
     /// The best solution, when it was last put in this form's variables.
-    seen: Arc<Mutex<Option<(i64, Arc<Assignment>)>>>,
+    seen: Arc<Mutex<Option<Costed>>>,
     state: Arc<Mutex<State<'c>>>,
 }
 
@@ -117,7 +120,7 @@ impl<'c> Scoreboard<'c> {
 
     /// The cost of the best solution, and its values. Where another form of the model found it, the values of the
     /// variables that a decomposition added are only guesses.
-    pub fn best(&self) -> Option<(i64, Arc<Assignment>)> {
+    pub fn best(&self) -> Option<Costed> {
         let (cost, written) =
             self.state().best.as_ref().map(|best| (best.cost, Arc::clone(&best.assignment)))?;
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);

@@ -22,7 +22,7 @@ fn every_route_agrees_with_brute_force() {
         let is_ilp = matches!(options.method, Method::Ilp(_));
         let is_modest =
             is_ilp || matches!(options.method, Method::Lcg) || options.encoding != Encoding::new();
-        let model = if seed / routes.len() as u64 % 3 == 0 {
+        let model = if (seed / routes.len() as u64).is_multiple_of(3) {
             random::whole_model(seed)
         } else {
             random::model(seed, is_modest)

@@ -41,7 +41,7 @@ impl Parser<'_> {
         }
         let sort = |part| {
             common(members.iter().filter_map(|member| {
-                Some(member.components().get(part).map(|part: &Expr| part.unit.names.clone())?)
+                member.components().get(part).map(|part: &Expr| part.unit.names.clone())
             }))
         };
         let sorts = (0..members[0].components().len()).map(sort).collect_vec();

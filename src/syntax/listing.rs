@@ -6,8 +6,10 @@ use super::parser::Parser;
 use super::token::Class;
 use super::{ChartKind, Column, Listing, Located, Span, Type};
 
-/// Each with its columns, in the order in which they are kept, and which of those are numbers.
-const CHARTS: [(&str, (ChartKind, &[(&str, bool)])); 3] = [
+/// In the order in which they are kept, each with whether it holds numbers.
+type Columns = &'static [(&'static str, bool)];
+
+const CHARTS: [(&str, (ChartKind, Columns)); 3] = [
     ("gantt", (ChartKind::Gantt, &[("lane", false), ("label", false), ("start", true), ("end", true)])),
     ("route", (ChartKind::Route, &[("from", false), ("to", false), ("x", true), ("y", true)])),
     ("grid", (ChartKind::Grid, &[("row", false), ("column", false), ("label", false)])),

@@ -1,7 +1,9 @@
 //! Files with seeded damage are read or refused.
 
 use itertools::Itertools;
-use queenc::{Data, ErrorKind, Input, Problem, Program, Reader};
+use queenc::format::Reader;
+use queenc::read::Input;
+use queenc::{Data, ErrorKind, Problem, Program};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus as Random;

@@ -111,3 +111,12 @@ fn a_chart_has_a_shape_for_each_item_and_names_stay_text() {
         sandbox.run("solve m.qc -o m.tex").exits(2);
     }
 }
+
+#[test]
+fn a_hint_at_the_end_of_the_integers_is_passed_over() {
+    let sandbox = Sandbox::new();
+    sandbox.write("m.qc", "var x: 1..40  var y: -40..40  constraint mirrored: x == -y");
+    let least = json!([{"index": [], "value": i64::MIN}]);
+    sandbox.write("old.json", &json!({"values": {"x": least, "y": least}}).to_string());
+    sandbox.run("solve m.qc --hint old.json").exits(0).prints("y = -");
+}

@@ -12,7 +12,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::exhaustive::Search;
 use super::random::{NONLINEAR, program};
-use super::{cases, checked_solutions, instance};
+use super::{checked_solutions, instance};
 use crate::control::Control;
 use crate::encode::{Card, IntEncoding, Pb};
 use crate::format::Reader;
@@ -86,7 +86,7 @@ fn values(solution: &Solution) -> Vec<i64> {
 }
 
 fn random_cases(usual: u64) -> impl Iterator<Item = Case> {
-    (0..cases(usual)).filter_map(|seed| Case::new(seed, ""))
+    (crate::model::random::seeds(usual)).filter_map(|seed| Case::new(seed, ""))
 }
 
 #[test]
@@ -96,7 +96,7 @@ fn sat_agrees_with_the_checker() {
         case.assert_solved(&Options::new().solver(Solver::Cadical).encoding(case.encoding), usize::MAX);
         telling += u64::from((1..NONLINEAR.assignments).contains(&case.solutions.len()));
     }
-    assert!(telling > cases(400) / 3, "{telling}");
+    assert!(telling > crate::model::random::seeds(400).count() as u64 / 3, "{telling}");
 }
 
 #[test]
@@ -158,7 +158,7 @@ fn a_printed_answer_is_verified() {
 fn a_symmetry_that_is_accepted_is_true() {
     let symmetry = "\nsymmetry s: b[1, 2] -> b[2, 1], b[2, 1] -> b[1, 2], x[0] -> x[2], x[2] -> x[0]";
     let (mut accepted, mut refused) = (0, 0);
-    for case in (0..cases(200)).filter_map(|seed| Case::new(seed, symmetry)) {
+    for case in (crate::model::random::seeds(200)).filter_map(|seed| Case::new(seed, symmetry)) {
         match case.listed(&Options::new().solver(Solver::Cadical).up_to_symmetry(true)) {
             Ok(leaders) => {
                 let orbit =

@@ -20,11 +20,6 @@ fn instance(source: &str) -> Instance {
     Instance::new(Program::parse("test.qc", source).unwrap(), Data::new()).unwrap()
 }
 
-/// How many random programs to try.
-fn cases(usual: u64) -> u64 {
-    std::env::var("QUEENC_CASES").map_or(usual, |cases| cases.parse().unwrap())
-}
-
 fn builtin(name: &str, n: i64) -> Instance {
     let mut data = Data::new();
     data.set_integer("n", n);
@@ -54,9 +49,10 @@ fn checked_solutions(instance: &Instance, template: &[Array]) -> BTreeMap<Vec<i6
 
 #[test]
 fn the_grounder_and_the_checker_agree_on_random_programs() {
-    let cases = cases(1500);
+    let seeds = crate::model::random::seeds(1500);
+    let cases = seeds.end - seeds.start;
     let (mut grounded, mut undecided) = (0, 0);
-    for seed in 0..cases {
+    for seed in seeds {
         let source = random::program(&random::LINEAR, seed);
         let instance = instance(&source);
         let Ok(model) = instance.ground(false, &Control::new()) else { continue };

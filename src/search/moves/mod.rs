@@ -21,7 +21,6 @@ mod wiring;
 
 use crate::control::Control;
 use crate::error::Result;
-use crate::limits;
 use crate::model::{Assignment, Constraint, Global, Model, Operand, Relation};
 use parts::Parts;
 use stage::Stage;
@@ -110,7 +109,7 @@ impl LocalSearch {
         if !Moves::suiting(model)?.contains(&moves) {
             return Ok(None);
         }
-        limits::require_memory(BYTES_PER_MENTION * model.mentions()?, "local search")?;
+        control.require_memory(BYTES_PER_MENTION * model.mentions()?, "local search")?;
         let Some(parts) = Parts::of(model, control)? else { return Ok(None) };
         let started = match moves {
             Moves::Routes => routes::start(model, &parts, seed, control)?,

@@ -33,6 +33,7 @@ use oracle::{Oracle, Verdict, Word};
 /// What [`explain`] found.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
+#[allow(clippy::large_enum_variant, reason = "a run makes one")]
 pub enum Explanation {
     /// There is no solution, for this reason.
     Conflict(Conflict),

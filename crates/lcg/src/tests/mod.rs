@@ -12,7 +12,9 @@ use crate::{Bound, Dive, Phase, Signed, Solver, Status, ValueChoice, VariableCho
 use rules::{KINDS, Maker, Meaning, holds, value};
 
 fn cases(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("QUEENC_CASES").map_or(usual, |cases| cases.parse().unwrap())
+    let Ok(cases) = std::env::var("QUEENC_CASES") else { return 0..usual };
+    let (first, end) = cases.split_once("..").unwrap_or(("0", &cases));
+    first.parse().unwrap()..end.parse().unwrap()
 }
 
 fn maker(seed: u64) -> Maker {
@@ -163,7 +165,8 @@ fn searches_agree_with_brute_force() {
             assert!(assumptions.iter().all(|&assumption| trail.holds(assumption)), "seed {seed}");
             let is_found =
                 |values: &mut Vec<i64>| fixing(&maker, values).iter().all(|&bound| trail.holds(bound));
-            let found = solutions.extract_if(.., is_found).exactly_one().ok().expect("it is a solution");
+            let found = solutions.extract_if(.., is_found).collect_array::<1>();
+            let [found] = found.expect("it is a solution");
             let other = fixing(&maker, &found).into_iter().map(|bound| !bound).collect_vec();
             maker.solver.clause(&other);
             if maker.solver.propagate(u64::MAX) == Status::Stable {
