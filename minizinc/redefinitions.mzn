@@ -1,6 +1,13 @@
 % Set variables become Booleans.
 include "nosets.mzn";
 
+% From release 2.7.6 its `set_le_reif` leaves the Boolean free where the left set is empty. So sets are ordered by
+% `set_lt` alone, and every operator needs a body, since a negated one would become `set_le` again.
+function var bool: '<'(var set of $$E: s, var set of $$E: t) = set_lt(s, t);
+function var bool: '>'(var set of $$E: s, var set of $$E: t) = set_lt(t, s);
+function var bool: '<='(var set of $$E: s, var set of $$E: t) = not set_lt(t, s);
+function var bool: '>='(var set of $$E: s, var set of $$E: t) = not set_lt(s, t);
+
 % MiniZinc half-reifies only what is declared.
 predicate int_eq_imp(var int: a, var int: b, var bool: r);
 predicate int_ne_imp(var int: a, var int: b, var bool: r);

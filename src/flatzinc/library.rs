@@ -23,7 +23,7 @@ const LIBRARY: &[(&str, &str)] = embedded! {
     "fzn_if_then_else_int" "fzn_if_then_else_var_int" "fzn_inverse" "fzn_lex_less_bool" "fzn_lex_less_int"
     "fzn_lex_lesseq_bool" "fzn_lex_lesseq_int" "fzn_mdd" "fzn_mdd_nondet" "fzn_regular" "fzn_regular_nfa"
     "fzn_regular_nfa_set" "fzn_regular_reif" "fzn_regular_set" "fzn_regular_set_reif" "fzn_subcircuit"
-    "fzn_table_bool" "fzn_table_bool_reif" "fzn_table_int" "fzn_table_int_reif" "nosets" "redefinitions"
+    "fzn_table_bool" "fzn_table_bool_reif" "fzn_table_int" "fzn_table_int_reif" "redefinitions"
     "redefinitions-2.0" "redefinitions-2.5.2"
 };
 

@@ -92,7 +92,6 @@ fn corners() {
         (r"n > 0 /\ table([], array2d(1..0, 1..0, []))", r"n > 0 /\ false"),
         ("p <-> table([q, r], [| true, false | false, true |])", "p <-> q != r"),
         (r"s subset {} /\ (p <-> s <= t)", r"s = {} /\ p /\ card(t) >= 0"),
-        ("p <-> set_le(u intersect {1}, t)", r"p /\ card(u) + card(t) >= 0"),
     ];
     agree(pairs.into_iter().map(|(own, reference)| (own.to_owned(), reference.to_owned())));
 }
