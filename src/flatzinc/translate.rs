@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use itertools::Itertools;
+use itertools::{Itertools, iproduct};
 use rustc_hash::FxHashMap;
 
 use super::plan::{Plan, Polarity};
@@ -17,6 +17,10 @@ use crate::syntax::{Flaw, Located};
 
 /// The name of every declared block. An index is the position of a variable in the file, from 1.
 pub(super) const BLOCK: &str = "x";
+
+/// The values of a sum are listed if they are this few, and its range has so many times as many.
+const FEW_VALUES: u64 = 128;
+const SPARSE: u64 = 16;
 
 pub(super) struct Translation<'f> {
     pub builder: Builder,
@@ -157,7 +161,7 @@ impl Translation<'_> {
         if value.terms.len() <= 1 || self.is_separable {
             return self.assign(label, variable, value);
         }
-        let (reach, domain) = (self.builder.reach(&value)?, &self.domains[variable]);
+        let (reach, domain) = (self.values_of(&value)?, &self.domains[variable]);
         let values = reach.intersection(domain);
         let is_objective = self.flat.goal.is_some_and(|goal| goal.value == Scalar::Variable(variable));
         if values.len() <= 1 || is_objective && usage.is_mentioned_once() && reach.is_subset(domain) {
@@ -167,6 +171,21 @@ impl Translation<'_> {
         let equal = self.builder.compare(&named, Comparison::Equal, &value)?;
         self.values[variable] = named;
         self.builder.require(label, equal)
+    }
+
+    /// All the values of `sum`. A number made of a few digits has far fewer than its range.
+    fn values_of(&self, sum: &Sum) -> Result<IntSet> {
+        let (range, mut values) = (self.builder.reach(sum)?, vec![i128::from(sum.constant)]);
+        for &(factor, operand) in &sum.terms {
+            let own = self.builder.reach(&Sum::of(operand))?;
+            if own.len().saturating_mul(values.len() as u64) > FEW_VALUES.min(range.len() / SPARSE) {
+                return Ok(range);
+            }
+            values = iproduct!(own.iter(), &values)
+                .map(|(own, rest)| i128::from(factor) * i128::from(own) + rest)
+                .collect();
+        }
+        Ok(values.into_iter().map(|value| value as i64).collect())
     }
 
     /// The value that a call which must hold gives `variable`, for which 0 still stands.

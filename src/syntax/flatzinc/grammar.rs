@@ -6,11 +6,12 @@
 use std::ops::RangeInclusive;
 
 use winnow::Parser;
-use winnow::ascii::{digit1, multispace0};
+use winnow::ascii::digit1;
 use winnow::combinator::{
     alt, cut_err, delimited, empty, eof, fail, opt, peek, preceded, repeat, separated, terminated,
 };
 use winnow::error::{ContextError, ErrMode};
+use winnow::stream::Stream;
 use winnow::token::{any, none_of, one_of, take_till, take_until, take_while};
 
 use super::INFINITY;
@@ -122,7 +123,7 @@ fn declaration<'t>(input: &mut &'t str) -> Parsed<Declaration<'t>> {
     let element = expect(wanted, alt((plain_type, set_type))).parse_next(input)?;
     let name = preceded(expect("`:`", symbol(":")), expect("a name", word)).parse_next(input)?;
     let annotations = annotations(input)?;
-    let value = has(input, symbol("="))?.then(|| expr(input, 0)).transpose()?;
+    let value = skip(input, "=")?.then(|| expr(input, 0)).transpose()?;
     Ok(Declaration { indices, is_variable, element, name, annotations, value })
 }
 
@@ -137,7 +138,11 @@ fn plain_type(input: &mut &str) -> Parsed<Type> {
 }
 
 fn annotations<'t>(input: &mut &'t str) -> Parsed<Vec<Expr<'t>>> {
-    repeat(0.., preceded(symbol("::"), |input: &mut &'t str| expr(input, 0))).parse_next(input)
+    let mut annotations = Vec::new();
+    while skip(input, "::")? {
+        annotations.push(expr(input, 0)?);
+    }
+    Ok(annotations)
 }
 
 fn expr<'t>(input: &mut &'t str, depth: u8) -> Parsed<Expr<'t>> {
@@ -158,9 +163,7 @@ fn expr<'t>(input: &mut &'t str, depth: u8) -> Parsed<Expr<'t>> {
             Ok(match expect("a name", word).parse_next(input)? {
                 "false" => Expr::Int(0),
                 "true" => Expr::Int(1),
-                name if has(input, symbol("("))? => {
-                    Expr::Call(name, list(input, depth + 1, ")", "`,` or `)`")?)
-                }
+                name if skip(input, "(")? => Expr::Call(name, list(input, depth + 1, ")", "`,` or `)`")?),
                 name => Expr::Name(name),
             })
         }
@@ -180,9 +183,11 @@ fn list<'t>(
     wanted: &'static str,
 ) -> Parsed<Vec<Expr<'t>>> {
     let mut items = Vec::new();
-    while !has(input, symbol(close))? {
+    while !skip(input, close)? {
         items.push(expr(input, depth)?);
-        expect(wanted, alt((symbol(","), peek(symbol(close))))).parse_next(input)?;
+        if !skip(input, ",")? && !input.starts_with(close) {
+            return expect(wanted, fail).parse_next(input);
+        }
     }
     Ok(items)
 }
@@ -202,7 +207,11 @@ fn set(input: &mut &str) -> Parsed<IntSet> {
 fn integer(input: &mut &str) -> Parsed<i64> {
     let start = *input;
     let is_negative = has(input, '-')?;
-    let radix = alt(("0x".value(16), "0o".value(8), empty.value(10))).parse_next(input)?;
+    let radix = if input.starts_with('0') {
+        alt(("0x".value(16), "0o".value(8), empty.value(10))).parse_next(input)?
+    } else {
+        10
+    };
     let digits = take_while(1.., |letter: char| letter.is_digit(radix)).parse_next(input)?;
     let Some(size) = i64::from_str_radix(digits, radix).ok().filter(|&size| size <= limits::MAGNITUDE) else {
         *input = start;
@@ -223,11 +232,22 @@ fn floats(input: &mut &str) -> Parsed<()> {
 }
 
 fn word<'t>(input: &mut &'t str) -> Parsed<&'t str> {
-    let first = one_of(('a'..='z', 'A'..='Z', '_'));
-    let plain =
-        (first, take_while(0.., |letter: char| letter.is_ascii_alphanumeric() || letter == '_')).take();
-    let quoted = ('\'', take_till(1.., ['\'', '\n']), '\'').take();
-    terminated(alt((plain, quoted)), blank).parse_next(input)
+    let word = match input.as_bytes() {
+        [b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
+            let length =
+                input.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+            input.next_slice(length)
+        }
+        _ => ('\'', take_till(1.., ['\'', '\n']), '\'').take().parse_next(input)?,
+    };
+    blank(input).map(|()| word)
+}
+
+/// Whether `text` came next. Most of a file is read through this, so it does without combinators.
+fn skip(input: &mut &str, text: &str) -> Parsed<bool> {
+    let Some(rest) = input.strip_prefix(text) else { return Ok(false) };
+    *input = rest;
+    blank(input).map(|()| true)
 }
 
 fn keyword<'t>(text: &'static str) -> impl Parser<&'t str, (), Failure> {
@@ -241,7 +261,7 @@ fn symbol<'t>(text: &'static str) -> impl Parser<&'t str, (), Failure> {
 /// White space and comments.
 fn blank(input: &mut &str) -> Parsed<()> {
     loop {
-        multispace0.parse_next(input)?;
+        *input = input.trim_ascii_start();
         match input.as_bytes() {
             [b'%', ..] => take_till(0.., '\n').void().parse_next(input)?,
             [b'/', b'*', ..] => expect("the `*/` that ends a comment", ("/*", take_until(0.., "*/"), "*/"))

@@ -5,6 +5,7 @@ mod definitions;
 mod global;
 mod grammar;
 mod json;
+mod names;
 mod predicate;
 mod resolve;
 

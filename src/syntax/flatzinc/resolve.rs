@@ -1,5 +1,6 @@
 //! Items to a [`Flat`]: names become positions, and each call is held against its signature.
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 use itertools::Itertools;
@@ -8,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::annotations::output_ranges;
 use super::grammar::{self, Declaration, Expr, Item, Type};
 use super::json;
+use super::names::Names;
 use super::predicate::{Kind, SIGNATURES, Signature};
 use super::{Argument, Call, Flat, Form, Function, Goal, Output, Predicate, Scalar, Variable};
 use crate::error::counted;
@@ -21,7 +23,7 @@ const NO_FLOATS: &str = "queenc solves models of integers and Booleans only";
 pub(crate) fn read(text: &str) -> Located<Flat> {
     let signatures = SIGNATURES.iter().map(|signature| (signature.0, signature)).collect();
     let mut reader =
-        Reader { text, signatures, names: FxHashMap::default(), flat: Flat::default(), is_solved: false };
+        Reader { text, signatures, names: Names::new(text), flat: Flat::default(), is_solved: false };
     let items = if text.trim_start().starts_with('{') { json::items } else { grammar::items };
     items(text, |item, place| reader.take(item, place))?;
     if !reader.is_solved {
@@ -37,8 +39,7 @@ pub(crate) fn read(text: &str) -> Located<Flat> {
 pub(super) struct Reader<'t> {
     text: &'t str,
     signatures: FxHashMap<&'static str, &'static Signature>,
-    /// None for a parameter that no predicate takes, such as an array of sets.
-    pub names: FxHashMap<&'t str, Option<Argument>>,
+    pub names: Names<'t>,
     pub flat: Flat,
     is_solved: bool,
 }
@@ -112,21 +113,24 @@ impl<'t> Reader<'t> {
 
     fn name(&mut self, name: &'t str, argument: Option<Argument>) -> Located<()> {
         match self.names.insert(name, argument) {
-            Some(_) => Err(self.span(name).flaw(format!("`{name}` is declared twice"))),
-            None => Ok(()),
+            false => Err(self.span(name).flaw(format!("`{name}` is declared twice"))),
+            true => Ok(()),
         }
     }
 
     /// The type of a declaration also binds the values that it is given.
     fn confine(&mut self, items: &[Scalar], domain: IntSet, span: Span) {
-        let domain = Arc::new(domain);
+        let shared = OnceCell::new();
         for &item in items {
             let is_inside = match item {
                 Scalar::Constant(value) => domain.contains(value),
                 Scalar::Variable(variable) => self.flat.variables[variable].domain.is_subset(&domain),
             };
             if !is_inside {
-                let arguments = vec![Argument::Scalar(item), Argument::Set(Arc::clone(&domain))];
+                let arguments = vec![
+                    Argument::Scalar(item),
+                    Argument::Set(Arc::clone(shared.get_or_init(|| Arc::new(domain.clone())))),
+                ];
                 let (predicate, form) = (Predicate::Member, Form::Required);
                 self.flat.calls.push(Call {
                     name: "set_in",
@@ -196,8 +200,11 @@ impl<'t> Reader<'t> {
                 arguments.len()
             )));
         }
-        let mut arguments: Vec<_> =
-            arguments.into_iter().map(|expr| self.argument(expr, span)).try_collect()?;
+        // Collecting would keep the parser's roomier vector, for every call.
+        let (exprs, mut arguments) = (arguments, Vec::with_capacity(wanted));
+        for expr in exprs {
+            arguments.push(self.argument(expr, span)?);
+        }
         for (number, (argument, kind)) in (1..).zip(arguments.iter().zip(kinds.iter().chain([&Kind::Bool]))) {
             if !kind.accepts(argument, &self.flat.variables) {
                 return Err(
