@@ -8,7 +8,7 @@ use std::path::Path;
 
 use common::Sandbox;
 
-const PAGES: [&str; 5] = ["tutorial", "encodings", "explanations", "exports", "marking"];
+const PAGES: [&str; 6] = ["../README", "tutorial", "encodings", "explanations", "exports", "marking"];
 
 /// The page with what its commands print now. They run in one folder, where a block `qc title=FILE` is saved.
 fn replayed(page: &str, runs_cadical: bool) -> String {
