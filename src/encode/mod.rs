@@ -20,8 +20,10 @@ pub use amo::{Amo, AmoClauses};
 pub use card::Card;
 #[cfg(test)]
 pub(crate) use formula::Clauses;
+pub(crate) use formula::Formula;
 pub use formula::Size;
-pub(crate) use formula::{Formula, Used};
+#[cfg(feature = "compare")]
+pub(crate) use formula::Used;
 pub(crate) use ladder::{Class, Ladder};
 pub(crate) use meaning::Meaning;
 pub(crate) use partial_sums::{Node, PartialSums};

@@ -11,11 +11,6 @@ impl Model {
         Ok((first..first + count).map(Lit::positive).collect())
     }
 
-    #[cfg(any(test, feature = "compare"))]
-    pub fn clause(&mut self, name: &str, lits: &[Lit]) -> Result<()> {
-        self.add(Label::named(name), Constraint::Clause(lits))
-    }
-
     pub fn at_most(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {
         self.add(Label::named(name), Constraint::Count { lits, relation: Relation::AtMost, bound: k.into() })
     }
@@ -30,6 +25,10 @@ impl Model {
     pub fn integer(&mut self, name: &str, range: std::ops::RangeInclusive<i64>) -> Result<super::Int> {
         let domain = Domain::Integer { min: *range.start(), max: *range.end() };
         self.variables.declare(name, Role::Shown, domain, Indices::Grid(vec![])).map(super::Int)
+    }
+
+    pub fn clause(&mut self, name: &str, lits: &[Lit]) -> Result<()> {
+        self.add(Label::named(name), Constraint::Clause(lits))
     }
 
     pub fn at_least(&mut self, name: &str, lits: &[Lit], k: u32) -> Result<()> {

@@ -21,6 +21,7 @@ use std::path::Path;
 
 pub use listing::{Encoded, Listing, Variable};
 pub(crate) use manifest::{Manifest, StoredBlock};
+#[cfg(feature = "compare")]
 pub(crate) use map::spreadsheet_safe;
 pub(crate) use names::column_order;
 
