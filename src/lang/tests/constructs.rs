@@ -12,11 +12,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::exhaustive::Search;
 use super::random::{NONLINEAR, program};
-use super::{checked_solutions, instance};
+use super::{checked_solutions, random_instance};
 use crate::control::Control;
 use crate::encode::{Card, IntEncoding, Pb};
 use crate::format::Reader;
 use crate::lang::Instance;
+use crate::model::Takes;
 use crate::present::{Findings, Report};
 use crate::read::Input;
 use crate::{Amo, Encoding, ErrorKind, Export, Format, Options, Solution, Solver};
@@ -34,7 +35,7 @@ impl Case {
     /// `None` if the program has a fixed index out of range, or the like.
     fn new(seed: u64, more: &str) -> Option<Self> {
         let source = program(&NONLINEAR, seed) + more;
-        let (text, instance) = (format!("seed {seed}:\n{source}"), instance(&source));
+        let (text, instance) = (format!("seed {seed}:\n{source}"), random_instance(&source)?);
         let model = instance
             .ground(false, &Control::new())
             .inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Input, "{text}"))
@@ -44,6 +45,7 @@ impl Case {
         let encoding = Encoding::new().amo(*Amo::ALL.choose(random)?).card(*Card::ALL.choose(random)?);
         let encoding = encoding.pb(*Pb::ALL.choose(random)?).int(*IntEncoding::ALL.choose(random)?);
         // Some encodings of wide integers take minutes.
+        let model = model.decomposed(Takes::NOTHING, &Control::new()).unwrap().unwrap_or(model);
         let is_wide =
             model.variables.blocks().map(|block| block.domain.bounds()).any(|(min, max)| max - min > 40);
         let encoding = if is_wide { Encoding::new() } else { encoding };

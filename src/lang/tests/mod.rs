@@ -20,6 +20,12 @@ fn instance(source: &str) -> Instance {
     Instance::new(Program::parse("test.qc", source).unwrap(), Data::new()).unwrap()
 }
 
+/// `None` if its objective has a fixed index out of range, or the like.
+fn random_instance(source: &str) -> Option<Instance> {
+    let instance = Instance::new(Program::parse("test.qc", source).unwrap(), Data::new());
+    instance.inspect_err(|error| assert_eq!(error.kind(), ErrorKind::Input, "{source}")).ok()
+}
+
 fn builtin(name: &str, n: i64) -> Instance {
     let mut data = Data::new();
     data.set_integer("n", n);
@@ -54,7 +60,7 @@ fn the_grounder_and_the_checker_agree_on_random_programs() {
     let (mut grounded, mut undecided) = (0, 0);
     for seed in seeds {
         let source = random::program(&random::LINEAR, seed);
-        let instance = instance(&source);
+        let Some(instance) = random_instance(&source) else { continue };
         let Ok(model) = instance.ground(false, &Control::new()) else { continue };
         let search = Search::new(&model, |_| true);
         if !search.is_small() {

@@ -125,7 +125,7 @@ def near(k) = k - 1..k + 1
             "sum(x)",
             "max(T)",
             "sum(b[1])",
-            "min([T, T])",
+            "min([N, N, N])",
             "round(D)",
         ],
     ),

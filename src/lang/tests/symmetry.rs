@@ -80,7 +80,7 @@ fn a_symmetry_that_is_accepted_is_true() {
     for seed in 0..400 {
         let source = random::program(&random::LINEAR, seed)
             + "\nsymmetry s(i in {1, 3}): b[i] -> b[4 - i], x[i] -> x[4 - i]";
-        let instance = instance(&source);
+        let Some(instance) = super::random_instance(&source) else { continue };
         let solutions = |break_symmetry| {
             let model = instance.ground(break_symmetry, &Control::new()).ok()?;
             let shown = |values: Vec<i64>| [values[0], values[1], values[2], values[4], values[5]];
