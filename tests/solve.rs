@@ -180,14 +180,9 @@ fn a_time_limit_ends_every_solver_with_unknown() {
         let answer = sandbox.run(&format!("{command} --time-limit 0.2 --json")).exits(3).json();
         assert_eq!((&answer["status"], &answer["count"]), (&json!("unknown"), &json!(null)), "{command}");
     }
-    assert!(
-        sandbox
-            .run("solve 30 --all --json --time-limit 0.2")
-            .exits(3)
-            .json_lines()
-            .iter()
-            .all(|line| columns(line).len() == 30)
-    );
+    let mut lines = sandbox.run("solve 30 --all --json --time-limit 0.2").exits(3).json_lines();
+    assert_eq!(lines.pop().unwrap()["status"], "unknown");
+    assert!(lines.iter().all(|line| columns(line).len() == 30));
     assert_eq!(sandbox.files(), ["hard.toml"]);
 }
 
@@ -272,12 +267,17 @@ fn verify_holds_a_board_against_a_model() {
 }
 
 #[test]
-fn a_reading_that_may_surprise_gets_a_note() {
+fn a_letter_among_clues_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.write("clues.txt", "1xxx\nxx2x\nxxxx\nx3xx\n");
-    sandbox.run("solve sudoku -D clue=@clues.txt").complains("clues.txt: beside numbers, `x` is read as 4");
+    sandbox.run("solve sudoku -D clue=@clues.txt").exits(2).complains("0 or . for a blank");
     sandbox.write("clues.toml", r#"clue = ["1...", "..x.", "....", "...."]"#);
-    sandbox.run("solve sudoku -d clues.toml").complains("`x` is read as 2");
+    sandbox.run("solve sudoku -d clues.toml").exits(2).complains("0 or . for a blank");
+}
+
+#[test]
+fn a_reading_that_may_surprise_gets_a_note() {
+    let sandbox = Sandbox::new();
     for labelled in [
         "  a b c d\n1 . Q . .\n2 . . . .\n3 . . . .\n4 . . . .\n",
         "  1 2 3 4\n4 . Q . .\n3 . . . .\n2 . . . .\n1 . . . .\n",

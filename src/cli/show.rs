@@ -246,8 +246,11 @@ pub(super) fn objectives(solution: &Solution) -> String {
 
 /// The bound and the gap, as they follow the objective of `best`.
 pub(super) fn distance(scale: &Scale, best: &Solution, bound: Option<i64>) -> String {
-    let words =
-        |(found, bound)| format!(", bound {}, gap {}", scale.value(bound), percent(scale.gap(found, bound)));
+    let words = |(found, bound)| {
+        let is_later = found != bound && scale.value(found) == scale.value(bound);
+        let place = if is_later { " in a later objective" } else { "" };
+        format!(", bound {}, gap {}{place}", scale.value(bound), percent(scale.gap(found, bound)))
+    };
     best.objective().zip(bound).map(words).unwrap_or_default()
 }
 

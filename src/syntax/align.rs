@@ -57,6 +57,13 @@ impl Parser<'_> {
                 let effort = |side: &Expr| {
                     (side.varies, matches!(side.node, Node::Fold(..)), side.as_name().is_none())
                 };
+                for (cells, choice, names) in [(&left, &right, &theirs), (&right, &left, &ours)] {
+                    if cells.is_word() && choice.varies && names.is_ordered {
+                        let words = cells.unit.names.iter().flat_map(|words| words.iter());
+                        let mut words = words.filter(|word| !["", "-"].contains(word));
+                        words.try_for_each(|word| self.require_known(word, names, cells.span))?;
+                    }
+                }
                 match effort(&left) < effort(&right) {
                     true => (self.renamed_as_known(left, &theirs)?, right),
                     false => (left, self.renamed_as_known(right, &ours)?),

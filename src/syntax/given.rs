@@ -86,7 +86,9 @@ impl<'s> Parser<'s> {
         );
         let (numbered, mut unit) = entries(&column);
         unit.axes = vec![self.tree.constants[table].unit.axis(0)];
-        let word = (1..).zip(column.items().unwrap_or_default()).find(|(_, cell)| cell.number().is_none());
+        let word = (1..)
+            .zip(column.items().unwrap_or_default())
+            .find(|(_, cell)| text(cell).parse::<f64>().map_or(true, |number| !number.is_finite()));
         if let Some((names, (row, word))) = unit.names.as_mut().zip(word) {
             let word = if text(word).is_empty() {
                 "an empty cell".to_owned()
@@ -163,7 +165,8 @@ impl<'s> Parser<'s> {
         let fault = match labels.iter().duplicates().next() {
             _ if labels.is_empty() => return Ok(None),
             Some(twice) => format!("has {twice} twice"),
-            None => "has a cell that is empty, or only numbers".to_owned(),
+            None if labels.iter().all(|label| label.number().is_some()) => "has only numbers".to_owned(),
+            None => "has an empty cell".to_owned(),
         };
         Err(table.span.flaw(format!(
             "the first column of this table {fault}, so it does not name the rows; run through `1..rows(t)`"

@@ -93,8 +93,11 @@ fn a_list_is_a_row_or_a_column() {
     assert_all(
         "list",
         labelled(&["A", "#B", "% done"], &[], json!([1, 2, 3])),
-        &["A,1\n# C,9\n#B,2\n% done,3"],
+        &["A,1\n# on hold\n#B,2\n% done,3"],
     );
+    assert_all("list", labelled(&["A", "# 2"], &[], json!([1, 2])), &["A,1\n\"# 2\",2"]);
+    let codes = json!([["12E3", 1], ["1.10", 2], ["A7", 3]]);
+    assert_all("staff", labelled(&[], &["code", "kg"], codes), &["code,kg\n12E3,1\n1.10,2\nA7,3"]);
     assert_all("days", json!({"from": 1, "to": 3}), &["1..3", "days = anon_enum(3);"]);
     assert_all("column", json!([[52], [31]]), &["52\n31"]);
     assert_all("table", json!([[100], [200], [300]]), &["100\n200\n300"]);
@@ -344,6 +347,11 @@ fn a_refusal_names_its_line_and_quotes_little() {
         ("column", "kg\n1,5\n2,5", "line 1"),
         ("list", "3\n5\n7\n9", "line 1: `3` may be data or the size"),
         ("list", "5\n\n7", "line 2"),
+        (
+            "staff",
+            "stop,kg\nElm Row,4\n# 4 Mill Lane,5",
+            "line 3: `# 4 Mill Lane,5` may be a comment or a row",
+        ),
         ("list", "a,b\n1,2\n3,4", "FILE:HEADER"),
         ("list:c", "a,b\n1,2\n3,4", "the headers are `a`, `b`"),
         ("list", "list = [1, null];", "`null` is a missing value"),

@@ -97,7 +97,7 @@ fn what_is_no_answer_is_refused() {
     for (answer, complaint) in [
         ("", "holds no values"),
         (r#"{"status": "infeasible"}"#, "holds no values"),
-        (r#"{"values": {"s": [0, 2, 4]}}"#, "write the values of `s` as"),
+        (r#"{"values": {"s": [0, 2, 4]}}"#, "`s` is not [{"),
         ("no solution, according to cadical", "expected `x = 3`"),
         ("s[1..3] = 0 2", "calls for 3 values, and has 2"),
         ("s[1..9999999999999] = 0", "calls for"),

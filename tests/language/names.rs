@@ -90,6 +90,10 @@ fn names_of_different_sets_are_compared_by_their_spelling() {
 fn a_slip_with_names_is_refused() {
     for (condition, complaint) in [
         (r#"x == "Teu""#, "did you mean `Tue`?"),
+        (
+            r#"true  param u: sheet = [["who", "off"], ["Al", "Teu"]]  constraint d: x != u["Al", "off"]"#,
+            "did you mean `Tue`?",
+        ),
         (r#"x in {"Mon", "Teu"}"#, "did you mean `Tue`?"),
         (r#"t[x, "grade"] == "middle""#, "declare it first"),
         (r#"t[x, "neet"] > 0"#, "no column `neet`; did you mean `need`?"),

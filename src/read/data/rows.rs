@@ -57,12 +57,20 @@ impl<'s, 'a> Sheet<'s, 'a> {
     /// Without comments, rules, and the empty columns before a table.
     pub fn of(source: &'s Source, text: &'a str, delimiter: char) -> Result<Self> {
         let mut rows = split(source, text, delimiter)?;
+        let is_marked = |line: &str| line.starts_with("# ") || line.starts_with("//");
+        let is_named = |row: &Row| delimiter != ' ' && row.has_numbers() && is_label(&row.cells[0]);
+        if let Some(named) = rows.iter().find(|row| is_named(row) && !is_marked(row.line))
+            && let Some(row) = rows
+                .iter()
+                .skip(1)
+                .find(|row| is_marked(row.line) && is_named(row) && row.width() == named.width())
+        {
+            let doubt = "may be a comment or a row; remove it, or put its first cell in quotes";
+            return Err(source.error(row.line, format_args!("{} {doubt}", quoted(row.line))));
+        }
         rows.retain(|Row { line, .. }| {
             // `#B,3` and `% done,3` are rows.
-            let is_row = delimiter != ' '
-                && line.contains(delimiter)
-                && !line.starts_with("# ")
-                && !line.starts_with("//");
+            let is_row = delimiter != ' ' && line.contains(delimiter) && !is_marked(line);
             !(is_remark(line) && !is_row || is_rule(line) || is_dashes(line) || line.contains("|-|"))
         });
         let margin = rows.iter().filter_map(|row| row.cells.iter().position(|cell| !cell.is_empty())).min();

@@ -157,9 +157,14 @@ impl Sheet<'_, '_> {
         let (point, width) = (self.point(), self.rows.first().map_or(0, |row| row.cells.len()));
         let are_names =
             (0..width).map(|at| takes_names && !self.column(at).any(|cell| is_number(cell))).collect_vec();
+        // Among words, `12E3` and `1.10` are codes, and keep their spelling.
+        let are_codes = (0..width)
+            .map(|at| kind == Kind::Sheet && self.column(at).any(|cell| is_label(cell)))
+            .collect_vec();
         let datum = |line: &str, at: usize, cell: &String| {
             let is_marked = cell.contains(['.', ',']);
             let problem = match with_point(cell, point.unwrap_or('.')) {
+                _ if are_codes.get(at) == Some(&true) => return Ok(Datum::Name(cell.clone())),
                 _ if kind == Kind::Sheet
                     && cell.len() > 1
                     && cell.starts_with('0')
