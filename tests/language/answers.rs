@@ -98,13 +98,13 @@ fn what_is_no_answer_is_refused() {
         ("", "holds no values"),
         (r#"{"status": "infeasible"}"#, "holds no values"),
         (r#"{"values": {"s": [0, 2, 4]}}"#, "`s` is not [{"),
-        ("no solution, according to cadical", "expected `x = 3`"),
+        ("no solution, according to cadical", "holds no values"),
         ("s[1..3] = 0 2", "calls for 3 values, and has 2"),
         ("s[1..9999999999999] = 0", "calls for"),
-        ("s[1..3] = 0 2\n 4x", "line 2: `4x` is not an integer"),
-        ("s[1..3] = 0 2 4\ns[1..3] = 0 2 6", "keep one answer to a file"),
         ("1 | 0 2 4 |", "the model has none"),
     ] {
         verify(SCHEDULE, answer).exits(2).complains(complaint);
     }
+    verify(SCHEDULE, "s[1..3] = 0 2\n 4x").exits(1).prints(r#"`s[3]` is "4x""#);
+    verify(SCHEDULE, "s[1..3] = 0 2 4\ns[1..3] = 0 2 6").exits(1).prints("keep one answer to a file");
 }
