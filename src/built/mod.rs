@@ -1,6 +1,6 @@
 //! Models built in code: the front end of library users.
 //!
-//! Its handles know their model, which those of [`crate::model`] need not. Expressions are kept as they were
+//! Its handles know their model, which those of `crate::model` need not. Expressions are kept as they were
 //! written, for the checker, and go through the expression builder only when the model is compiled.
 
 mod condition;

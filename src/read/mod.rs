@@ -1,7 +1,7 @@
 //! The one reader under both front ends: text to located values, then values to a problem or to data.
 //!
-//! Everything that is read is a slice of one [`Source`], so a value is also its place. A
-//! [`document`] is what a text's first lines show it to be. [`problem`] and [`data`] give it a
+//! Everything that is read is a slice of one `Source`, so a value is also its place. A
+//! `document` is what a text's first lines show it to be. `problem` and `data` give it a
 //! meaning. Whatever could mean two things is refused.
 
 // Each group uses only those above it.
