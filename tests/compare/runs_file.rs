@@ -113,3 +113,10 @@ fn a_file_of_format_version_1_opens() {
         .json();
     assert_eq!(json!([rows[0]["value"], rows[0]["objective"], rows[0]["runs"]]), json!([4, 2, 2]));
 }
+
+#[test]
+fn a_file_of_format_version_2_opens() {
+    let ran = Sandbox::new().feed("compare --runs - --json", include_str!("../data/version-2/runs.jsonl"));
+    let rows = ran.exits(0).json();
+    assert_eq!(json!([rows[0]["card"], rows[0]["clauses"]]), json!(["totalizer", 1228]));
+}
