@@ -102,7 +102,7 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     }
     let (scoreboard, control) = (Scoreboard::new(&written, options)?, options.control.child());
     let values = model.listed_values();
-    let copy_rent = values.saturating_mul(1 + values / CHEAP_COPY_VALUES);
+    let copy_rent = values.saturating_mul(values / CHEAP_COPY_VALUES);
     let members = entries.iter().enumerate().map(|(position, &entry)| {
         let twins = entries[..position].iter().filter(|other| other.name == entry.name).count();
         let options = Options { seed: Some(run.seed.wrapping_add(twins as u64)), ..options.clone() }
@@ -159,7 +159,11 @@ impl Worker for Pending<'_> {
         let Form { written, recipe, is_claimed, compiled } = self.form;
         let worker = match &mut self.worker {
             Some(worker) => worker,
-            None if self.rent > 0 => return Ok(Turn::Worked(std::mem::take(&mut self.rent))),
+            // Paid at once, it would not hold back a thread that has nothing else to do.
+            None if self.rent > 0 => {
+                self.rent = self.rent.saturating_sub(budget);
+                return Ok(Turn::Waiting);
+            }
             None if compiled.get().is_none() && !std::mem::replace(&mut self.has_paid, true) => {
                 return Ok(Turn::Worked(
                     COMPILING_WORK.saturating_mul(written.model().decomposed_size(recipe.takes)?),
