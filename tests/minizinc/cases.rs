@@ -105,6 +105,7 @@ pub const GLOBALS: &str = r"
     diffn_nonstrict([x, 0], [y, 0], [n, 2], [1, 1])
     array2d(0..1, 1..2, [n, 2, 1, n])[x, y] = 1 /\ array2d(0..1, 1..2, [p, q, true, p])[x, y]
     array2d(0..1, 1..2, [s, {1}, {2}, s])[n, y] = {1}
+    z = if p then x elseif q then n else y endif
     int_plus(x, y, z)
     bool_lin_eq([2, 1], ps, n) /\ bool_lin_le([2, -1], qs, 1)
     bool_not(p, q) /\ bool_or(p, r, flag) /\ bool_and(q, r, ps[1]) /\ bool_lt(ps[1], ps[2])";

@@ -52,7 +52,8 @@ fn every_global_that_is_kept() {
     let flattened: String =
         lines(GLOBALS).chain(lines(REIFIABLE)).map(|case| agree(&sandbox, case)).collect();
     let declared = include_str!("../../minizinc/redefinitions.mzn").split("predicate queenc_").skip(1);
-    for name in declared.map(|rest| rest.split('(').next().unwrap()) {
-        assert!(flattened.contains(&format!("constraint queenc_{name}(")), "no case reaches queenc_{name}");
-    }
+    let names = declared.map(|rest| rest.split('(').next().unwrap());
+    let missed =
+        names.filter(|name| !flattened.contains(&format!("constraint queenc_{name}("))).collect_vec();
+    assert!(missed.is_empty(), "no case reaches {missed:?}");
 }
