@@ -118,8 +118,8 @@ def test_an_encoding_of_ones_own_is_compared():
         return [[-a, -b] for a in lits for b in lits if a < b]
 
     rows = pd.DataFrame(queenc.compare(queenc.Problem(6), ["pairwise", "ladder", pairs], repeats=1))
-    clauses = rows.set_index("amo").clauses
-    assert set(rows.status) == {"solved"} and clauses["pairs"] == clauses["pairwise"] != clauses["ladder"]
+    assert set(rows.status) == {"solved"} and set(rows.amo) == {"pairwise", "ladder"}
+    assert rows.set_index("amo").same_formula["pairwise"] == "pairs"
 
 
 def test_the_command_can_start_itself_again():
