@@ -60,13 +60,16 @@ fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> 
     if !is_formula {
         entries.extend([LCG, relaxed::ENTRY]);
         entries.extend((has_objective && !has_hint).then_some(NEIGHBOURHOODS));
-        // Its sums are far slower than the engine's, so it seldom wins where integers are to be optimised.
-        let is_outclassed = has_objective && model.variables.integers() > 0;
-        entries.extend(has_sat.then_some(if is_outclassed {
-            Entry { share: Share::Complete((3, 7)), ..SAT }
-        } else {
-            SAT
-        }));
+        let counts =
+            model.objective().is_some_and(|goal| goal.terms.iter().all(|term| term.0.unsigned_abs() == 1));
+        let handicap = match model.variables.integers() {
+            // It is at its best where Booleans are counted, if need be through one integer.
+            0..=1 if counts => (1, 1),
+            // Its sums are far slower than the engine's, so it seldom wins where integers are to be optimised.
+            1.. if has_objective => (3, 7),
+            _ => (1, 2),
+        };
+        entries.extend(has_sat.then_some(Entry { share: Share::Complete(handicap), ..SAT }));
     }
     // A large formula would be in memory twice.
     entries.extend(
