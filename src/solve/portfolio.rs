@@ -64,7 +64,7 @@ fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> 
             model.objective().is_some_and(|goal| goal.terms.iter().all(|term| term.0.unsigned_abs() == 1));
         let handicap = match model.variables.integers() {
             // It is at its best where Booleans are counted, if need be through one integer.
-            0..=1 if counts => (1, 1),
+            integers if integers <= 1 && counts => (1, 1),
             // Its sums are far slower than the engine's, so it seldom wins where integers are to be optimised.
             1.. if has_objective => (3, 7),
             _ => (1, 2),
