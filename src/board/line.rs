@@ -60,7 +60,7 @@ impl Line {
     }
 
     /// The line along which two different squares attack each other, if they do.
-    pub(crate) fn shared_by(a: Square, b: Square) -> Option<Self> {
+    pub fn shared_by(a: Square, b: Square) -> Option<Self> {
         std::iter::zip(Self::through(a), Self::through(b)).find_map(|(a, b)| (a == b).then_some(a))
     }
 

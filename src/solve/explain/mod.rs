@@ -1,6 +1,6 @@
 //! Why a problem has no solution, or how much freedom its solutions have.
 
-mod argument;
+pub(crate) mod argument;
 mod conflict;
 mod cover;
 mod freedom;
