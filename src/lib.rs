@@ -73,6 +73,8 @@ pub mod built;
 pub mod check;
 pub mod read;
 
+mod front_end;
+
 pub mod flatzinc;
 pub mod lang;
 mod queens;

@@ -29,11 +29,6 @@ pub enum Line {
 }
 
 impl Diagonal {
-    /// The convention by which the writer of a model marks a constraint as one on a diagonal.
-    pub(crate) fn is_named_by(constraint: &str) -> bool {
-        constraint.contains("diagonal") || matches!(constraint, "diag" | "anti")
-    }
-
     pub(crate) fn through(square: Square) -> [Self; 2] {
         let (row, col) = (i64::from(square.row), i64::from(square.col));
         [Self::Sum(row + col), Self::Difference(row - col)]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::{Diagonal, Notation, Square};
+use super::{Diagonal, Notation, Part, Square};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -184,13 +184,17 @@ impl Problem {
         Ok(())
     }
 
-    /// The same board and notation with other contents, which must be sorted and on the board.
-    pub(crate) fn with_only(
-        &self,
-        pins: Vec<Square>,
-        blocked: Vec<Square>,
-        diagonals: Vec<Diagonal>,
-    ) -> Self {
+    /// The same board and notation with only these parts, which must be sorted and on the board.
+    pub(crate) fn with_only(&self, parts: impl IntoIterator<Item = Part>) -> Self {
+        let (mut pins, mut blocked, mut diagonals) = (Vec::new(), Vec::new(), Vec::new());
+        for part in parts {
+            match part {
+                Part::Pin(square) => pins.push(square),
+                Part::Blocked(square) => blocked.push(square),
+                Part::Diagonal(diagonal) => diagonals.push(diagonal),
+                Part::Constraint(_) => {}
+            }
+        }
         debug_assert!(pins.is_sorted() && blocked.is_sorted() && diagonals.is_sorted());
         Self { pins, blocked, diagonals, other_notations: self.other_notations.clone(), ..*self }
     }

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Hint, Result};
+use crate::registry::registry;
 
 /// A square. Rows and columns count from 1, with row 1 at the top. Squares sort row by row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -27,6 +28,18 @@ pub enum Notation {
     PairFromZero,
     /// A file and a rank, with rank 1 at the bottom. Files go on after `z` with `aa`.
     Chess,
+}
+
+registry! {
+    /// The order of the square variables.
+    #[derive(Default)]
+    pub enum Numbering, called "numbering" {
+        /// Row by row: without presolve, variable `(row - 1) * n + col`.
+        #[default]
+        Row = "row",
+        /// Column by column: without presolve, variable `(col - 1) * n + row`.
+        Column = "column",
+    }
 }
 
 impl Square {

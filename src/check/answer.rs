@@ -58,6 +58,10 @@ pub(crate) struct Sharding {
 }
 
 impl Outcome {
+    /// For a solution that needs no improving.
+    pub(crate) fn finished(solution: Solution) -> Self {
+        if solution.objective().is_some() { Self::Optimal(solution) } else { Self::Solved(solution) }
+    }
     /// The `status` in JSON.
     pub fn name(&self) -> &'static str {
         match self {
@@ -71,6 +75,12 @@ impl Outcome {
 }
 
 impl Answer {
+    /// The solver's name where there was no need for one.
+    pub(crate) const PRESOLVE: &str = "presolve";
+
+    pub(crate) fn refuted(contradiction: impl fmt::Display) -> Self {
+        Self::new(Outcome::Infeasible, Self::PRESOLVE, Evidence::Solver).because(contradiction)
+    }
     /// `word` is the evidence for what the checker cannot confirm. A proof of an optimum stands even where it can.
     pub(crate) fn new(outcome: Outcome, solver: impl fmt::Display, word: Evidence) -> Self {
         let evidence = match &outcome {

@@ -7,11 +7,8 @@ use itertools::Itertools;
 
 use super::Solution;
 use crate::error::{Error, Result};
-use crate::model::{Array, Constraint, Domain, Indices, Label, Lit, Model, Role, require_variables};
+use crate::model::{Array, Domain, Indices, Lit, Role, require_variables};
 use crate::{limits, text};
-
-/// The name of its variables.
-const NAME: &str = "x";
 
 /// A formula in DIMACS CNF. It is cheap to clone.
 ///
@@ -37,6 +34,8 @@ struct File {
 }
 
 impl Dimacs {
+    /// The name of its variables.
+    pub(crate) const VARIABLES: &str = "x";
     /// Reads a formula from its text. Messages call it `name`.
     pub fn parse(name: &str, text: impl Into<String>) -> Result<Self> {
         let text = text::plain(text.into()).into_owned();
@@ -68,7 +67,7 @@ impl Dimacs {
 
     /// The line `v 1 -2 0` with which a SAT solver would give a `solution` of such a formula.
     pub fn line_of_values(solution: &Solution) -> String {
-        let values = solution.values(NAME).into_iter().flatten();
+        let values = solution.values(Self::VARIABLES).into_iter().flatten();
         format!("v {}0", values.map(|(index, value)| format!("{} ", index[0] * (2 * value - 1))).join(""))
     }
 
@@ -98,23 +97,8 @@ impl Dimacs {
         self.0.ends[position].1
     }
 
-    /// Variables keep their numbers, and clauses their order.
-    pub(crate) fn ground(&self) -> Result<Model> {
-        let mut model = Model::new();
-        let roles = self.roles().into_iter().dedup_with_count();
-        for (count, role) in roles {
-            let first = i64::from(model.variables.booleans()) + 1;
-            let indices = Indices::Grid(vec![(first, first + count as i64 - 1)]);
-            model.variables.declare(NAME, role, Domain::Boolean, indices)?;
-        }
-        for (number, clause) in (1..).zip(self.clauses()) {
-            model.add(Label::indexed("clause", &[number]), Constraint::Clause(clause))?;
-        }
-        Ok(model)
-    }
-
     /// Holds the values of all the variables against every clause.
-    pub(crate) fn check(&self, arrays: &[Array]) -> Result<Solution> {
+    pub(crate) fn check_values(&self, arrays: &[Array]) -> Result<Solution> {
         let values = arrays.iter().flat_map(|array| &array.values).map(|&value| value == 1).collect_vec();
         if values.len() != self.variables() as usize {
             return Err(Error::solver("the values are not those of the formula's variables"));
@@ -126,7 +110,7 @@ impl Dimacs {
         }
         let shown = self.roles().into_iter().positions(|role| role == Role::Shown).collect_vec();
         let array = Array {
-            name: NAME.to_owned(),
+            name: Self::VARIABLES.to_owned(),
             domain: Domain::Boolean,
             values: shown.iter().map(|&index| values[index].into()).collect(),
             indices: Indices::Listed {
@@ -137,7 +121,7 @@ impl Dimacs {
         Ok(Solution { arrays: Some(vec![array]), ..Solution::EMPTY })
     }
 
-    fn roles(&self) -> Vec<Role> {
+    pub(crate) fn roles(&self) -> Vec<Role> {
         let usual = if self.shown().is_some() { Role::Helper } else { Role::Shown };
         let mut roles = vec![usual; self.variables() as usize];
         self.shown().into_iter().flatten().for_each(|lit| roles[lit.index()] = Role::Shown);

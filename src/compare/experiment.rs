@@ -212,7 +212,7 @@ impl<'s> Experiment<'s> {
         let (limited, memory) = (control.clone().with_time_limit(self.time_limit), self.memory());
         for trial in self.trials()?.iter().filter(|_| self.repeats > 0) {
             let (Source::Subject(subject), Some(encoding)) = (trial.source, trial.encoding) else { continue };
-            let control = if matches!(subject, Subject::Board(_)) { control } else { &limited };
+            let control = if subject.front_end().presolves() { control } else { &limited };
             if control.is_due() {
                 continue;
             }

@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{Compiled, Subject};
+use super::Compiled;
+use crate::front_end::NamedValue;
 use crate::model::{Assignment, Constraint, Int, Operand, Sum};
 
 impl Compiled<'_> {
@@ -11,7 +12,7 @@ impl Compiled<'_> {
         let variables = &self.model().variables;
         let integers = (0..variables.integers()).map(|int| variables.bounds(Int(int).into()).0).collect();
         let mut carried = Assignment { booleans: vec![false; variables.booleans() as usize], integers };
-        let all = self.model.variables.blocks().flat_map(|block| block.operands());
+        let all = self.ground.model.variables.blocks().flat_map(|block| block.operands());
         for (variable, value) in all.filter_map(|variable| self.carry(variable, written.value(variable))) {
             match variable {
                 Operand::Lit(lit) => carried.booleans[lit.index()] = value == 1,
@@ -29,17 +30,12 @@ impl Compiled<'_> {
     }
 
     /// The model's own hint and the `named` values, for the variables of [`Self::model`] that can have them.
-    pub fn hint(&self, named: &[(String, Vec<i64>, i64)]) -> Vec<(Operand, i64)> {
-        let declared = if let Subject::FlatZinc(model) = self.subject {
-            Some(model.declared_values(named))
-        } else {
-            None
-        };
-        let named = declared.as_deref().unwrap_or(named);
+    pub fn hint(&self, named: &[NamedValue]) -> Vec<(Operand, i64)> {
+        let named = self.subject.front_end().declared_values(named);
         let named: FxHashMap<(&str, &[i64]), i64> =
             named.iter().map(|(name, index, value)| ((&**name, &**index), *value)).collect();
-        let mut given = self.model.hint.clone();
-        for block in self.model.variables.blocks().filter(|_| !named.is_empty()) {
+        let mut given = self.ground.model.hint.clone();
+        for block in self.ground.model.variables.blocks().filter(|_| !named.is_empty()) {
             let value = |position| named.get(&(&*block.name, &*block.indices.tuple(position))).copied();
             given.extend(
                 (0..)

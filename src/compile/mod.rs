@@ -4,17 +4,16 @@ mod carry;
 mod subject;
 
 use std::borrow::Cow;
-use std::sync::Arc;
 
 pub(crate) use subject::Statement;
 pub use subject::{Loaded, Subject};
 
-use crate::board::{Problem, Square};
-use crate::check::{Solution, check_built};
+use crate::board::Numbering;
+use crate::check::Solution;
 use crate::control::Control;
 use crate::error::{ErrorKind, Result};
+use crate::front_end::{Ground, Wishes};
 use crate::model::{Assignment, Model, Operand, Shuffle, Takes};
-use crate::queens::{self, Contradiction, Numbering, Reduced};
 use crate::simplify::{Keep, Simplified, simplify};
 
 /// How to compile.
@@ -37,14 +36,10 @@ pub(crate) struct Recipe {
 #[derive(Debug)]
 pub(crate) struct Compiled<'s> {
     pub subject: Subject<'s>,
-    /// The queens that presolve placed, which have no variable.
-    pub fixed: Vec<Square>,
-    /// Why there is no solution, if presolve saw it. The model has none either.
-    pub contradiction: Option<Contradiction>,
     /// Whether a solver is to get the very formula that a file would hold.
     pub is_as_exported: bool,
     /// As the front end made it. Each of the later stages, if it is there, rewrites the one before.
-    model: Cow<'s, Model>,
+    pub ground: Ground<'s>,
     decomposed: Option<Model>,
     simplified: Option<Simplified>,
     shuffle: Option<Shuffle>,
@@ -52,36 +47,24 @@ pub(crate) struct Compiled<'s> {
 
 impl<'s> Compiled<'s> {
     pub fn new(subject: Subject<'s>, recipe: Recipe, control: &Control) -> Result<Self> {
-        let plain = |model| Self::plain(subject, model);
-        let compiled = match subject {
-            Subject::Board(problem) if recipe.presolve => match Reduced::new(problem)? {
-                Ok(mut reduced) => {
-                    if recipe.numbering == Numbering::Column {
-                        reduced.squares.sort_by_key(|square| square.col);
-                    }
-                    Self::presolved(problem, reduced)?
-                }
-                Err(contradiction) => {
-                    let (model, fixed) = queens::refuted_model(problem)?;
-                    Self { fixed, contradiction: Some(contradiction), ..plain(Cow::Owned(model)) }
-                }
-            },
-            _ => plain(subject.ground(recipe, control)?),
-        };
-
-        compiled.rewritten(recipe, control)
+        let Recipe { presolve, numbering, break_symmetry, .. } = recipe;
+        let ground = subject.front_end().model(Wishes { presolve, numbering, break_symmetry }, control)?;
+        Self::plain(subject, ground).rewritten(recipe, control)
     }
 
     /// The same model for another back end, without grounding it again.
     pub fn recompiled(&'s self, recipe: Recipe, control: &Control) -> Result<Self> {
-        Self { fixed: self.fixed.clone(), ..Self::plain(self.subject, Cow::Borrowed(&self.model)) }
-            .rewritten(recipe, control)
+        let Ground { model, fixed, .. } = &self.ground;
+        Self::plain(
+            self.subject,
+            Ground { model: Cow::Borrowed(model), fixed: fixed.clone(), contradiction: None },
+        )
+        .rewritten(recipe, control)
     }
 
     fn rewritten(mut self, recipe: Recipe, control: &Control) -> Result<Self> {
-        self.decomposed = self.model.decomposed(recipe.takes, control)?;
-        // A board has had a presolve of its own, and is never stored.
-        if recipe.presolve && !matches!(self.subject, Subject::Board(_)) {
+        self.decomposed = self.ground.model.decomposed(recipe.takes, control)?;
+        if recipe.presolve && !self.subject.front_end().presolves() {
             self.simplified =
                 simplify(self.unshuffled(), recipe.keep, recipe.may_dissolve_integers, control)?;
             self.decomposed.take_if(|_| self.simplified.is_some());
@@ -90,23 +73,9 @@ impl<'s> Compiled<'s> {
         Ok(Self { shuffle, is_as_exported: recipe.keep == Keep::Declared, ..self })
     }
 
-    fn plain(subject: Subject<'s>, model: Cow<'s, Model>) -> Self {
-        Self {
-            subject,
-            fixed: Vec::new(),
-            contradiction: None,
-            is_as_exported: false,
-            model,
-            decomposed: None,
-            simplified: None,
-            shuffle: None,
-        }
-    }
-
-    pub fn presolved(problem: &'s Problem, reduced: Reduced) -> Result<Self> {
-        let fixed = reduced.fixed.clone();
-        let model = Cow::Owned(queens::reduced_model(Arc::new(reduced))?);
-        Ok(Self { fixed, ..Self::plain(problem.into(), model) })
+    /// With no later stage.
+    pub fn plain(subject: Subject<'s>, ground: Ground<'s>) -> Self {
+        Self { subject, is_as_exported: false, ground, decomposed: None, simplified: None, shuffle: None }
     }
 
     pub fn model(&self) -> &Model {
@@ -118,12 +87,12 @@ impl<'s> Compiled<'s> {
             .as_ref()
             .map(|simplified| &simplified.model)
             .or(self.decomposed.as_ref())
-            .unwrap_or(&self.model)
+            .unwrap_or(&self.ground.model)
     }
 
     /// The variables of [`Self::model`] that make up a solution, in the order they were declared.
     pub fn shown(&self) -> Vec<Operand> {
-        let declared = self.model.variables.shown();
+        let declared = self.ground.model.variables.shown();
         let shown = match &self.simplified {
             Some(simplified) => simplified.standing_for(declared),
             None => declared.collect(),
@@ -165,16 +134,12 @@ impl<'s> Compiled<'s> {
         if let Some(simplified) = &self.simplified {
             assignment = simplified.restore(&assignment);
         }
-        assignment.truncate(&self.model.variables);
+        assignment.truncate(&self.ground.model.variables);
         assignment
     }
 
     pub fn check_written(&self, assignment: Assignment) -> Result<Solution> {
-        let checked = match self.subject {
-            Subject::Model(model) => check_built(model, assignment),
-            subject => subject.check(&self.fixed, assignment.arrays(&self.model.variables)),
-        };
-        checked.map_err(|fault| {
+        self.subject.front_end().check_assignment(&self.ground, assignment).map_err(|fault| {
             fault.within("the solver's answer failed its check").with_kind(ErrorKind::Solver)
         })
     }

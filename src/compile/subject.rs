@@ -5,16 +5,14 @@ use std::borrow::Cow;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 
-use super::Recipe;
-use crate::board::{Diagonal, Placement, Problem, Square};
+use crate::board::{Diagonal, Part, Problem, Square};
 use crate::built::Model;
-use crate::check::{Dimacs, Solution, verify};
-use crate::control::Control;
-use crate::error::{Error, Result};
+use crate::check::Dimacs;
+use crate::error::{Error, Result, counted};
 use crate::flatzinc::FlatZinc;
-use crate::lang::{Data, Instance, Program};
-use crate::model::{self, Array};
-use crate::queens;
+use crate::front_end::FrontEnd;
+use crate::lang::{Data, Instance, Program, Scale};
+use crate::model::Label;
 
 /// What to solve, count, explain or export. Functions take a reference to any of them.
 #[derive(Debug, Clone, Copy)]
@@ -78,116 +76,84 @@ pub(crate) enum Statement<'s> {
 }
 
 impl<'s> Subject<'s> {
-    /// The size of the board, if there is one.
-    pub fn board_size(self) -> Option<u32> {
+    pub(crate) fn front_end(self) -> &'s dyn FrontEnd {
         match self {
-            Self::Board(problem) => Some(problem.n()),
-            Self::Instance(instance) => instance.board_size(),
-            _ => None,
+            Self::Board(problem) => problem,
+            Self::Instance(instance) => instance,
+            Self::Model(model) => model,
+            Self::FlatZinc(model) => model,
+            Self::Dimacs(formula) => formula,
         }
     }
 
-    /// Whether a solution is one army of queens on one square board, and so has a [`Placement`].
+    /// The way to the methods that know the rules of N-queens. All else asks the [`FrontEnd`].
+    pub(crate) fn queens(self) -> Option<&'s Problem> {
+        if let Self::Board(problem) = self { Some(problem) } else { None }
+    }
+
+    /// The size of the board, if there is one.
+    pub fn board_size(self) -> Option<u32> {
+        self.front_end().board().map(Problem::n)
+    }
+
+    /// Whether a solution is one army of queens on one square board, and so has a [`Placement`](crate::board::Placement).
     pub fn has_placement(self) -> bool {
-        self.board_size().is_some() && !matches!(self, Self::Instance(instance) if instance.has_two_armies())
+        self.front_end().has_placement()
     }
 
     /// Whether its solutions can be drawn.
     pub fn has_drawing(self) -> bool {
-        matches!(self, Self::Board(_)) || matches!(self, Self::Instance(instance) if instance.has_drawing())
+        self.front_end().has_drawing()
     }
 
     /// Whether something is to be minimised or maximised.
     pub fn has_objective(self) -> bool {
-        match self {
-            Self::Board(problem) => problem.is_maximizing(),
-            Self::Instance(instance) => instance.has_objective(),
-            Self::FlatZinc(model) => model.has_objective(),
-            Self::Model(model) => model.has_objective(),
-            Self::Dimacs(_) => false,
-        }
+        self.front_end().has_objective()
     }
 
-    /// Its pins, and its blocked squares.
-    pub(crate) fn squares(self) -> (&'s [Square], &'s [Square]) {
-        match self {
-            Self::Board(problem) => (problem.pins(), problem.blocked()),
-            Self::Instance(instance) => (instance.pins(), instance.blocked()),
-            _ => (&[], &[]),
-        }
+    /// What the integer that is optimised, and a bound on it, stand for.
+    pub fn scale(self) -> Scale {
+        self.front_end().scale()
     }
 
-    /// What a search takes for granted, so that its end proves nothing.
     pub(crate) fn assumption(self) -> Option<&'s str> {
-        if let Self::FlatZinc(model) = self { model.assumption() } else { None }
+        self.front_end().assumption()
     }
 
     /// One line that says what is asked.
     pub(crate) fn summary(self) -> String {
-        let (head, diagonals) = match self {
-            Self::Board(problem) => {
-                let (n, diagonals) = (problem.n(), problem.excluded_diagonals().len());
-                let count = if problem.is_maximizing() { "most".to_owned() } else { n.to_string() };
-                (format!("{count} queens on a board of {n}"), diagonals)
+        let counts = self.front_end().board().into_iter().flat_map(|board| {
+            [
+                (board.pins().len(), "pin"),
+                (board.blocked().len(), "blocked square"),
+                (board.excluded_diagonals().len(), "excluded diagonal"),
+            ]
+        });
+        let parts = counts.filter(|&(count, _)| count > 0).map(|(count, noun)| counted(count, noun));
+        [self.front_end().title()].into_iter().chain(parts).join(", ")
+    }
+
+    /// The part that a constraint of its model belongs to. A definition belongs to none.
+    pub(crate) fn part(self, label: Label<'_>) -> Option<Part> {
+        let given = match (self.front_end().board(), label.name, label.index) {
+            (_, "", _) => return None,
+            (Some(board), Label::PIN, &[at]) => board.pins().get(at as usize).copied().map(Part::Pin),
+            (Some(board), Label::BLOCKED, &[at]) => {
+                board.blocked().get(at as usize).copied().map(Part::Blocked)
             }
-            Self::Instance(instance) => (format!("the model {}", instance.program().name()), 0),
-            Self::FlatZinc(model) => (format!("the FlatZinc {}", model.source().name), 0),
-            Self::Dimacs(formula) => (format!("the formula {}", formula.name()), 0),
-            Self::Model(_) => ("a model built in code".to_owned(), 0),
-        };
-        let (pins, blocked) = self.squares();
-        let counts =
-            [(pins.len(), "pin"), (blocked.len(), "blocked square"), (diagonals, "excluded diagonal")];
-        let parts = counts.into_iter().filter(|&(count, _)| count > 0);
-        [head].into_iter().chain(parts.map(|(count, noun)| crate::error::counted(count, noun))).join(", ")
-    }
-
-    /// Its model, with nothing presolved or simplified.
-    pub(crate) fn ground(self, recipe: Recipe, control: &Control) -> Result<Cow<'s, model::Model>> {
-        Ok(Cow::Owned(match self {
-            Self::Board(problem) => queens::whole_model(problem, recipe.numbering)?,
-            Self::Instance(instance) => instance.ground(recipe.break_symmetry, control)?,
-            Self::FlatZinc(model) => model.translate(control)?,
-            Self::Dimacs(formula) => formula.ground()?,
-            Self::Model(model) => return model.ground(control),
-        }))
-    }
-
-    /// Checks the values of the declared variables, with the queens that were `fixed` beforehand.
-    pub(crate) fn check(self, fixed: &[Square], arrays: Vec<Array>) -> Result<Solution> {
-        let problem = match self {
-            Self::Board(problem) => problem,
-            Self::Instance(instance) => return instance.check(arrays),
-            Self::FlatZinc(model) => return model.check(&arrays),
-            Self::Dimacs(formula) => return formula.check(&arrays),
-            Self::Model(_) => return Err(Error::input("a model built in code cannot be checked by name")),
-        };
-        let mut queens = fixed.to_vec();
-        for array in &arrays {
-            for position in array.values.iter().positions(|&value| value == 1) {
-                let index = array.indices.tuple(position as u32).into_iter().map(u32::try_from);
-                let Some((Ok(row), Ok(col))) = index.collect_tuple() else {
-                    return Err(Error::solver(format!("`{}` is not indexed by squares", array.name)));
-                };
-                queens.push(Square::new(row, col));
+            (Some(board), Label::EXCLUDED, &[at]) => {
+                board.excluded_diagonals().get(at as usize).copied().map(Part::Diagonal)
             }
-        }
-        verify(problem, Placement::new(problem.n(), queens)?)
-            .map_err(|faults| Error::solver(faults.describe(problem)))
+            _ => None,
+        };
+        given.or_else(|| Some(Part::Constraint(label.name.to_owned())))
     }
 
-    /// The same problem with other pins and blocked squares. Only a board, or a model on one, takes any.
-    pub(crate) fn with_squares(self, pins: Vec<Square>, blocked: Vec<Square>) -> Result<Loaded> {
+    /// The same rules on `board`, which stands for its [own](FrontEnd::board).
+    pub(crate) fn on_board(self, board: Problem) -> Loaded {
         match self {
-            Self::Board(problem) => {
-                let bare = problem.with_only(Vec::new(), Vec::new(), problem.excluded_diagonals().to_vec());
-                bare.with_pins(pins)?.with_blocked(blocked).map(Loaded::Board)
-            }
-            Self::Instance(instance) => {
-                let bare = Instance::new(instance.program().clone(), instance.data().clone())?;
-                bare.with_pins(pins)?.with_blocked(blocked).map(Loaded::Instance)
-            }
-            _ => Err(Error::input("this problem has no squares")),
+            Self::Instance(instance) => Loaded::Instance(instance.clone().on_board(board)),
+            _ => Loaded::Board(board),
         }
     }
 

@@ -8,12 +8,15 @@ mod predicates;
 mod tests;
 mod translate;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::board::Square;
 use crate::check::{self, Solution};
 use crate::control::Control;
 use crate::error::Result;
+use crate::front_end::{FrontEnd, Ground, NamedValue, Wishes};
 use crate::model::{Array, IntSet, Model};
 use crate::syntax::Source;
 use crate::syntax::flatzinc::{self, Flat};
@@ -89,11 +92,6 @@ impl FlatZinc {
         }
     }
 
-    /// Whether something is to be minimised or maximised.
-    pub(crate) fn has_objective(&self) -> bool {
-        self.file.flat.goal.is_some()
-    }
-
     /// For answers to an export, which rest on what was assumed when it was written.
     pub(crate) fn assuming(self, assumption: Option<&str>) -> Self {
         Self { assumption: assumption.map(str::to_owned).or(self.assumption), ..self }
@@ -102,14 +100,28 @@ impl FlatZinc {
     pub(crate) fn source(&self) -> Source<'_> {
         Source { name: &self.file.name, text: &self.file.text }
     }
+}
 
-    pub(crate) fn translate(&self, control: &Control) -> Result<Model> {
-        translate::translate(&self.file.flat, &self.domains, None, control)
-            .map_err(|flaw| self.source().report(flaw))
+impl FrontEnd for FlatZinc {
+    fn title(&self) -> String {
+        format!("the FlatZinc {}", self.file.name)
     }
 
-    /// A model whose labels are the constraints as the modeller knows them. The declared domains always hold.
-    pub(crate) fn translate_for_explaining(&self, control: &Control) -> Result<Model> {
+    fn has_objective(&self) -> bool {
+        self.file.flat.goal.is_some()
+    }
+
+    fn assumption(&self) -> Option<&str> {
+        self.assumption()
+    }
+
+    fn model(&self, _: Wishes, control: &Control) -> Result<Ground<'_>> {
+        let model = translate::translate(&self.file.flat, &self.domains, None, control);
+        model.map(Ground::from).map_err(|flaw| self.source().report(flaw))
+    }
+
+    /// The declared domains always hold.
+    fn model_for_explaining(&self, control: &Control) -> Result<Model> {
         let File { text, flat, .. } = &*self.file;
         let line_ends: Vec<usize> = memchr::memchr_iter(b'\n', text.as_bytes()).collect();
         let label = |position| {
@@ -124,8 +136,7 @@ impl FlatZinc {
             .map_err(|flaw| self.source().report(flaw))
     }
 
-    /// Values of output variables, as those of the variables that the translation declares.
-    pub(crate) fn declared_values(&self, named: &[(String, Vec<i64>, i64)]) -> Vec<(String, Vec<i64>, i64)> {
+    fn declared_values<'v>(&self, named: &'v [NamedValue]) -> Cow<'v, [NamedValue]> {
         let outputs: HashMap<&str, _> =
             self.file.flat.outputs.iter().map(|output| (&*output.name, output)).collect();
         let declared = named.iter().filter_map(|(name, index, value)| {
@@ -140,8 +151,7 @@ impl FlatZinc {
         declared.collect()
     }
 
-    /// Holds the values of the variables that the translation declared against the file.
-    pub(crate) fn check(&self, arrays: &[Array]) -> Result<Solution> {
-        check::flatzinc::check(&self.file.flat, self.source(), arrays)
+    fn check(&self, _: &[Square], arrays: Vec<Array>) -> Result<Solution> {
+        check::flatzinc::check(&self.file.flat, self.source(), &arrays)
     }
 }

@@ -10,6 +10,7 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::FlatZinc;
 use crate::control::Control;
+use crate::front_end::FrontEnd;
 use crate::model::{Array, Constraint, Domain, Indices, Int, IntSet, Label, ValueChoice, VariableChoice};
 use crate::solve::{Options, for_each_solution};
 
@@ -85,7 +86,7 @@ fn brute_force(model: &FlatZinc, domains: &[IntSet]) -> BTreeSet<String> {
     let assignments = domains.iter().map(|domain| domain.iter().collect_vec()).multi_cartesian_product();
     let solutions = assignments.filter_map(|values| {
         let indices = Indices::Grid(vec![(1, values.len() as i64)]);
-        model.check(&[Array { name: String::new(), domain: Domain::Boolean, indices, values }]).ok()
+        model.check(&[], vec![Array { name: String::new(), domain: Domain::Boolean, indices, values }]).ok()
     });
     let sign = model.file.flat.goal.map_or(0, |goal| if goal.maximize { -1 } else { 1 });
     let best = solutions.min_set_by_key(|solution| sign * solution.objective().unwrap_or(0));
@@ -149,7 +150,7 @@ fn annotations_become_phases_and_labels() {
         constraint int_plus(a, b, c) :: defines_var(c);
         solve :: seq_search([warm_start([a, 2], [4, 2]), int_search([b, 3, a], first_fail, indomain_split, complete),
             bool_search([p], input_order, indomain_max, complete)]) satisfy;"#;
-    let model = FlatZinc::parse("m.fzn", text).unwrap().translate_for_explaining(&Control::new()).unwrap();
+    let model = FlatZinc::parse("m.fzn", text).unwrap().model_for_explaining(&Control::new()).unwrap();
     let phases = model.search.iter().map(|phase| (phase.variables.len(), phase.next, phase.value));
     let wanted = [
         (2, VariableChoice::FirstFail, ValueChoice::LowerHalf),

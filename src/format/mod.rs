@@ -6,7 +6,7 @@ pub(crate) mod draw;
 pub(crate) mod export;
 pub(crate) mod reader;
 
-pub use crate::queens::Numbering;
+pub use crate::board::Numbering;
 pub use draw::{BoardFormat, PictureFormat, ProblemFormat};
 pub use export::{Encoded, Listing, Variable};
 pub use reader::Reader;

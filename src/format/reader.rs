@@ -113,8 +113,9 @@ impl Reader {
         input: Input,
     ) -> Result<Vec<(String, Vec<i64>, i64)>> {
         let name = input.name();
-        let hint: Vec<_> = match subject.into() {
-            Subject::Board(problem) => {
+        let subject = subject.into();
+        let hint: Vec<_> = match subject {
+            _ if let Some(problem) = subject.queens() => {
                 let (placement, _) = self.board(input, Some(problem.n()))?;
                 placement
                     .queens()

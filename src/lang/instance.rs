@@ -8,14 +8,15 @@ use super::chart::Chart;
 use super::ground::{Declarations, Grounder};
 use super::symmetry::Group;
 use super::{Data, Program};
-use crate::board::{Mark, Picture, Square};
+use crate::board::{Mark, Picture, Problem, Square};
 use crate::check::Solution;
 use crate::check::source::{Question, Rows};
 use crate::control::Control;
 use crate::error::{Error, Result, suggestion};
+use crate::front_end::{FrontEnd, Ground, Wishes};
 use crate::model::{Array, Model};
 use crate::read::Shown;
-use crate::syntax::{self, Ink, Origin, Scale, Standing, Tree};
+use crate::syntax::{self, Field, Ink, Origin, Scale, Standing, Tree};
 
 /// A [`Program`] with values for its parameters and, if it is drawn on a board, pins.
 ///
@@ -37,8 +38,8 @@ pub struct Instance {
     tree: Arc<Tree>,
     scale: Scale,
     declarations: Arc<Declarations>,
-    pins: Vec<Square>,
-    blocked: Vec<Square>,
+    /// If the model draws queens on one square board, that with its pins and blocked squares.
+    board: Option<Problem>,
     /// What a saved answer says of the solution.
     shown: Option<Arc<Shown>>,
 }
@@ -54,28 +55,53 @@ impl Instance {
             Ok((tree, declarations, scale))
         };
         let (tree, declarations, scale) = work_out().map_err(|flaw| program.named_source().report(flaw))?;
+        let size = declarations.board.as_ref().filter(|(rows, columns)| rows.len() == columns.len());
+        let has_queens = tree.drawing.as_ref().is_some_and(|drawing| drawing.mark(Ink::Queen).is_some());
+        let board =
+            size.filter(|_| has_queens).and_then(|(rows, _)| Problem::of_size(rows.len().into()).ok());
         Ok(Self {
             program,
             data: Arc::new(data),
             tree: Arc::new(tree),
             scale,
             declarations: Arc::new(declarations),
-            pins: Vec::new(),
-            blocked: Vec::new(),
+            board,
             shown: None,
         })
     }
 
     /// Adds squares on which the model must draw a queen.
-    pub fn with_pins(mut self, pins: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
-        self.pins = self.joined("pin", &self.pins, pins)?;
-        Ok(self)
+    pub fn with_pins(self, pins: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
+        self.with_squares("pin", pins.into_iter().map(Into::into).collect(), Problem::with_pins)
     }
 
     /// Adds squares on which the model must draw no queen, of either army.
-    pub fn with_blocked(mut self, squares: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
-        self.blocked = self.joined("blocked square", &self.blocked, squares)?;
-        Ok(self)
+    pub fn with_blocked(self, squares: impl IntoIterator<Item = impl Into<Square>>) -> Result<Self> {
+        self.with_squares(
+            "blocked square",
+            squares.into_iter().map(Into::into).collect(),
+            Problem::with_blocked,
+        )
+    }
+
+    fn with_squares(
+        self,
+        role: &str,
+        squares: Vec<Square>,
+        add: fn(Problem, Vec<Square>) -> Result<Problem>,
+    ) -> Result<Self> {
+        if self.board.is_none() && !squares.is_empty() {
+            let name = self.program.name();
+            return Err(Error::input(format!(
+                "`{name}` does not draw queens on one square board, so it takes no {role}"
+            )));
+        }
+        Ok(Self { board: self.board.map(|board| add(board, squares)).transpose()?, ..self })
+    }
+
+    /// With the pins and blocked squares of `board`, which is of the size of its own.
+    pub(crate) fn on_board(self, board: Problem) -> Self {
+        Self { board: Some(board), ..self }
     }
 
     /// Keeps only the solutions that show this. Its values must have been [inspected](Self::inspect).
@@ -95,33 +121,18 @@ impl Instance {
         &self.declarations
     }
 
-    pub(crate) fn scale(&self) -> &Scale {
-        &self.scale
-    }
-
     pub(crate) fn data(&self) -> &Data {
         &self.data
     }
 
     /// Sorted, without repeats.
     pub(crate) fn pins(&self) -> &[Square] {
-        &self.pins
+        self.board.as_ref().map_or(&[], Problem::pins)
     }
 
     /// Sorted, without repeats.
     pub(crate) fn blocked(&self) -> &[Square] {
-        &self.blocked
-    }
-
-    /// The size of the board, if the model draws queens on one square board.
-    pub(crate) fn board_size(&self) -> Option<u32> {
-        self.tree.drawing.as_ref()?.mark(Ink::Queen)?;
-        let (rows, columns) = self.declarations.board.as_ref()?;
-        u32::try_from(rows.len()).ok().filter(|&n| n > 0 && rows.len() == columns.len())
-    }
-
-    pub(crate) fn has_drawing(&self) -> bool {
-        self.tree.drawing.is_some()
+        self.board.as_ref().map_or(&[], Problem::blocked)
     }
 
     pub(crate) fn has_chart(&self) -> bool {
@@ -130,14 +141,6 @@ impl Instance {
 
     pub(crate) fn has_output(&self) -> bool {
         self.tree.output.is_some()
-    }
-
-    pub(crate) fn has_two_armies(&self) -> bool {
-        self.tree.drawing.as_ref().is_some_and(|drawing| drawing.mark(Ink::Rival).is_some())
-    }
-
-    pub(crate) fn has_objective(&self) -> bool {
-        !self.tree.goals.is_empty()
     }
 
     pub(crate) fn maximizes(&self) -> bool {
@@ -164,8 +167,8 @@ impl Instance {
             }
             let break_symmetry = break_symmetry && self.shown.is_none();
             let mut group = if break_symmetry { Group::declared(&mut grounder)? } else { Group::default() };
-            if !self.pins.is_empty() || !self.blocked.is_empty() {
-                grounder.ground_squares(&self.pins, &self.blocked)?;
+            if let Some(board) = self.board.as_ref().filter(|board| !board.is_empty_board()) {
+                grounder.ground_squares(board.pins(), board.blocked())?;
                 group.restrict(&mut grounder)?;
             }
             group.keep_leaders(&mut grounder)?;
@@ -191,12 +194,7 @@ impl Instance {
         self.question().inspect(arrays, broken)
     }
 
-    /// A picture for each layer of the model's drawing; none if it has no drawing.
-    pub(crate) fn pictures(&self, solution: &Solution) -> Result<Vec<Picture>> {
-        self.pictures_of(solution.arrays().unwrap_or_default())
-    }
-
-    /// Likewise for values that need be no solution.
+    /// A picture for each layer of the model's drawing, for values that need be no solution.
     pub(crate) fn pictures_of(&self, arrays: &[Array]) -> Result<Vec<Picture>> {
         self.question().pictures(arrays)
     }
@@ -213,8 +211,8 @@ impl Instance {
         self.tree.output.as_ref().map(|listing| self.question().rows(listing, arrays)).transpose()
     }
 
-    /// The pictures without pins, and without what depends on the solution.
-    pub(crate) fn blank_pictures(&self) -> Result<Vec<Picture>> {
+    /// The pictures without what depends on the solution.
+    fn blank_pictures(&self) -> Result<Vec<Picture>> {
         let tree = self.tree();
         let varies =
             |ink| tree.drawing.as_ref().and_then(|drawing| drawing.mark(ink)).is_some_and(|mark| mark.varies);
@@ -230,6 +228,10 @@ impl Instance {
             cell.pinned &= !varies(Ink::Given);
             cell.region = cell.region.filter(|_| !varies(Ink::Region));
         }
+        if let Some(board) = pictures.first_mut() {
+            self.blocked().iter().for_each(|&square| board[square].mark = Mark::Blocked);
+            self.pins().iter().for_each(|&pin| (board[pin].mark, board[pin].pinned) = (Mark::Queen, true));
+        }
         Ok(pictures)
     }
 
@@ -240,36 +242,54 @@ impl Instance {
             tree,
             data: &self.data.values,
             scale: &self.scale,
-            pins: &self.pins,
-            blocked: &self.blocked,
+            pins: self.pins(),
+            blocked: self.blocked(),
         }
     }
+}
 
-    fn joined(
-        &self,
-        role: &str,
-        known: &[Square],
-        more: impl IntoIterator<Item = impl Into<Square>>,
-    ) -> Result<Vec<Square>> {
-        let mut squares = known.to_vec();
-        let board_size = self.board_size();
-        for square in more.into_iter().map(Into::into) {
-            let Some(n) = board_size else {
-                let name = self.program.name();
-                return Err(Error::input(format!(
-                    "`{name}` does not draw queens on one square board, so it takes no {role}"
-                )));
-            };
-            if !square.is_on(n) {
-                return Err(Error::input(format!(
-                    "the {role} {square} is off the board, whose rows and columns run from 1 to {n}"
-                )));
-            }
-            squares.push(square);
-        }
-        squares.sort_unstable();
-        squares.dedup();
-        Ok(squares)
+impl FrontEnd for Instance {
+    fn title(&self) -> String {
+        format!("the model {}", self.program.name())
+    }
+
+    fn model(&self, wishes: Wishes, control: &Control) -> Result<Ground<'_>> {
+        self.ground(wishes.break_symmetry, control).map(Ground::from)
+    }
+
+    fn check(&self, _: &[Square], arrays: Vec<Array>) -> Result<Solution> {
+        self.check(arrays)
+    }
+
+    fn has_objective(&self) -> bool {
+        !self.tree.goals.is_empty()
+    }
+
+    fn scale(&self) -> Scale {
+        self.scale.clone()
+    }
+
+    fn instance_names(&self, name: &str, index: &[i64]) -> Vec<Field> {
+        self.index_names(name, index)
+    }
+
+    fn board(&self) -> Option<&Problem> {
+        self.board.as_ref()
+    }
+
+    fn has_drawing(&self) -> bool {
+        self.tree.drawing.is_some()
+    }
+
+    fn has_placement(&self) -> bool {
+        self.board.is_some() && self.tree.drawing.iter().all(|drawing| drawing.mark(Ink::Rival).is_none())
+    }
+
+    fn pictures(&self, solution: Option<&Solution>) -> Result<Vec<Picture>> {
+        solution.map_or_else(
+            || self.blank_pictures(),
+            |solution| self.pictures_of(solution.arrays().unwrap_or_default()),
+        )
     }
 }
 

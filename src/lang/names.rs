@@ -12,7 +12,7 @@ use crate::syntax::{Binder, Datum, Expr, Field, Node, Sort, Unary, Written, spel
 
 impl Instance {
     /// The `index` of an instance of the constraint `name`, with names where its indices have them.
-    pub(crate) fn instance_names(&self, name: &str, index: &[i64]) -> Vec<Field> {
+    pub(super) fn index_names(&self, name: &str, index: &[i64]) -> Vec<Field> {
         let mut ways = Vec::new();
         for rule in self.tree().rules.iter().filter(|rule| rule.name == name) {
             find_indices(&rule.condition, Vec::new(), index.len(), &mut ways);

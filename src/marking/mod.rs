@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 pub use verdict::{Blamed, Counterexample, Coverage, Marking, Verdict};
 
-use crate::board::{Placement, Square};
+use crate::board::{Numbering, Placement, Problem};
 use crate::check::Dimacs;
 use crate::compile::Subject;
 use crate::control::Control;
@@ -19,7 +19,6 @@ use crate::error::{Error, Result, counted};
 use crate::format::export::{Export, Format, Listing, Manifest};
 use crate::model::{Indices, Lit};
 use crate::present::{Drawing, Findings};
-use crate::queens::Numbering;
 use inclusion::{Family, Inclusion};
 use side::Side;
 
@@ -63,6 +62,7 @@ pub fn mark<'s>(
     control: &Control,
 ) -> Result<Marking> {
     let subject = subject.into();
+    let board = subject.queens();
     if let Some(assumption) = subject.assumption() {
         return Err(Error::input(format!("the problem's solutions are not all known, since {assumption}")));
     }
@@ -83,12 +83,10 @@ pub fn mark<'s>(
         // Pairwise clauses have no auxiliary variable, so each can be confirmed by itself.
         let export = Export::new(Format::Dimacs).encoding(Encoding::new().amo(Amo::Pairwise).int(int));
         let export = convention.bound.into_iter().fold(export.numbering(numbering), Export::bound);
-        Pair::new(formula, subject, export)?.mark(control)
+        Pair::new(formula, subject, board, export)?.mark(control)
     };
     let mut marking = marked(numbering)?;
-    if marking.counterexample.is_some()
-        && matches!(subject, Subject::Board(problem) if !problem.is_empty_board())
-    {
+    if marking.counterexample.is_some() && board.is_some_and(|board| !board.is_empty_board()) {
         let other = if numbering == Numbering::Row { Numbering::Column } else { Numbering::Row };
         marking.right_with = (marked(other)?.verdict == Verdict::Right).then_some(other);
     }
@@ -99,6 +97,8 @@ pub fn mark<'s>(
 struct Pair<'a> {
     formula: &'a Dimacs,
     subject: Subject<'a>,
+    /// The subject, if its variables are squares.
+    board: Option<&'a Problem>,
     export: Export,
     listing: Listing,
     /// The formula's variables that stand for the problem's.
@@ -108,7 +108,12 @@ struct Pair<'a> {
 }
 
 impl<'a> Pair<'a> {
-    fn new(formula: &'a Dimacs, subject: Subject<'a>, export: Export) -> Result<Self> {
+    fn new(
+        formula: &'a Dimacs,
+        subject: Subject<'a>,
+        board: Option<&'a Problem>,
+        export: Export,
+    ) -> Result<Self> {
         let listing = export.listing(subject)?;
         let count = listing.shown.len();
         let shared = match formula.shown() {
@@ -132,7 +137,7 @@ impl<'a> Pair<'a> {
         let lits = |numbers: &Vec<i32>| numbers.iter().copied().map(Lit::from_dimacs).collect_vec();
         let reference = Side::new(listing.variables.len(), &lits(&listing.shown), clauses.map(lits));
         let given = Side::new(formula.variables() as usize, &shared, formula.clauses().map(<[Lit]>::to_vec));
-        Ok(Self { formula, subject, export, listing, shared, given, reference })
+        Ok(Self { formula, subject, board, export, listing, shared, given, reference })
     }
 
     fn mark(&self, control: &Control) -> Result<Marking> {
@@ -172,7 +177,7 @@ impl<'a> Pair<'a> {
 
     /// The reference's clauses by their kind, and what follows from some kinds for the others.
     fn families(&self) -> (Vec<Family>, fn(&mut [Family])) {
-        let Subject::Board(problem) = self.subject else {
+        let Some(problem) = self.board else {
             let kinds = self.owners().map(|name| name.split(' ').next()).zip(0..).into_group_map();
             return (kinds.into_values().sorted_unstable().map(Family::from).collect(), |_| {});
         };
@@ -202,7 +207,7 @@ impl<'a> Pair<'a> {
 
     fn allowed(&self, values: &[bool]) -> Result<Counterexample> {
         let mut example = self.counterexample(values);
-        if let (Subject::Board(problem), Some(queens)) = (self.subject, &example.queens) {
+        if let (Some(problem), Some(queens)) = (self.board, &example.queens) {
             let placement = Placement::new(problem.n(), queens.iter().copied())?;
             let findings = Findings::of(problem, &placement)?;
             example.faults = findings.first().iter().map(ToString::to_string).collect();
@@ -268,11 +273,10 @@ impl<'a> Pair<'a> {
     fn counterexample(&self, values: &[bool]) -> Counterexample {
         let on = || values[..self.shared.len()].iter().positions(|&is_on| is_on);
         let shown = on().map(|position| self.listing.shown[position]).collect_vec();
-        let queens: Vec<Square> = self.listing.squares(&shown).into_iter().sorted().collect();
         Counterexample {
             variables: on().map(|position| self.shared[position].to_dimacs()).collect(),
             names: shown.iter().map(|&number| self.listing.spell(&[number])).collect(),
-            queens: matches!(self.subject, Subject::Board(_)).then_some(queens),
+            queens: self.board.map(|_| self.listing.squares(&shown).into_iter().sorted().collect()),
             ..Counterexample::default()
         }
     }

@@ -4,10 +4,9 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::board::Square;
+use crate::board::{Numbering, Square};
 use crate::error::counted;
 use crate::present::Drawing;
-use crate::queens::Numbering;
 use crate::registry::registry;
 
 registry! {

@@ -55,7 +55,7 @@ impl Drawing {
     /// A model only says where its givens are, so one that has any is solved to learn what they are.
     pub fn of_problem<'s>(subject: impl Into<Subject<'s>>) -> Result<Self> {
         let subject = subject.into();
-        let mut drawing = Self::blank(subject)?;
+        let mut drawing = Self::new(subject, None)?;
         let is_unknown = |cell: &Cell| cell.pinned && cell.mark == Mark::Empty;
         if drawing.pictures.iter().flat_map(|picture| &picture.cells).any(is_unknown) {
             let answer = solve(subject, &Options::new())?;
@@ -70,50 +70,29 @@ impl Drawing {
         Ok(drawing)
     }
 
-    /// All that is known of `subject` without solving it.
-    fn blank(subject: Subject<'_>) -> Result<Self> {
+    /// Without a `solution`, all that is known of `subject` beforehand.
+    fn new(subject: Subject<'_>, solution: Option<&Solution>) -> Result<Self> {
         Self::require_fit(subject)?;
-        Ok(match subject {
-            Subject::Board(problem) => Self::of_board(problem, Picture::of(problem, [])),
-            Subject::Instance(instance) => {
-                let mut pictures = instance.blank_pictures()?;
-                if let Some(board) = pictures.first_mut() {
-                    instance.blocked().iter().for_each(|&square| board[square].mark = Mark::Blocked);
-                    instance
-                        .pins()
-                        .iter()
-                        .for_each(|&pin| (board[pin].mark, board[pin].pinned) = (Mark::Queen, true));
-                }
-                Self::of_pictures(pictures)
-            }
-            _ => Self::default(),
-        })
+        let chart = match (subject, solution) {
+            (Subject::Instance(instance), Some(solution)) => instance.chart(solution)?,
+            _ => None,
+        };
+        let notation = subject.front_end().board().map(Problem::notation).unwrap_or_default();
+        Ok(Self { pictures: subject.front_end().pictures(solution)?, chart, notation })
     }
 
     /// A solution of `subject`, with its pins and blocked squares.
     pub fn of_solution<'s>(subject: impl Into<Subject<'s>>, solution: &Solution) -> Result<Self> {
-        let subject = subject.into();
-        Self::require_fit(subject)?;
-        match subject {
-            Subject::Board(problem) if solution.placement().map(Placement::n) != Some(problem.n()) => {
-                Err(Error::input("the solution is of another problem"))
-            }
-            Subject::Board(problem) => Ok(Self::of_board(problem, Picture::of(problem, solution.queens()))),
-            Subject::Instance(instance) => Ok(Self {
-                chart: instance.chart(solution)?,
-                ..Self::of_pictures(instance.pictures(solution)?)
-            }),
-            _ => Ok(Self::default()),
-        }
+        Self::new(subject.into(), Some(solution))
     }
 
     /// A board for each case of a conflict's argument, or else its squares; or a solution with the squares that other solutions use.
     pub fn of_explanation<'s>(subject: impl Into<Subject<'s>>, explanation: &Explanation) -> Result<Self> {
         let subject = subject.into();
         Self::require_fit(subject)?;
-        match (explanation, board_of(subject)?) {
+        match (explanation, subject.front_end().board()) {
             (Explanation::Conflict(conflict @ Conflict { argument: Some(argument), .. }), Some(board)) => {
-                Ok(Self::of_argument(&conflict.argued_on(&board), argument))
+                Ok(Self::of_argument(&conflict.argued_on(board), argument))
             }
             (Explanation::Conflict(conflict), Some(board)) => {
                 let squares = conflict.parts.iter().flat_map(|part| match *part {
@@ -121,13 +100,13 @@ impl Drawing {
                     Part::Diagonal(diagonal) => diagonal.squares(board.n()).collect(),
                     Part::Constraint(_) => Vec::new(),
                 });
-                let mut picture = Picture::of(&board, []);
-                for blank in Self::blank(subject)?.pictures.iter().take(1) {
+                let mut picture = Picture::of(board, []);
+                for blank in Self::new(subject, None)?.pictures.iter().take(1) {
                     zip(&mut picture.cells, &blank.cells)
                         .for_each(|(cell, blank)| cell.region = blank.region);
                 }
                 mark_faults(&mut picture, squares);
-                Ok(Self::of_board(&board, picture))
+                Ok(Self::of_pictures(vec![picture]).notation(board.notation()))
             }
             (Explanation::Solvable(freedom), _) => {
                 let mut drawing = Self::of_solution(subject, &freedom.solution)?;
@@ -160,15 +139,9 @@ impl Drawing {
     /// The solution of what is left of `subject` after a repair.
     pub fn of_repair<'s>(subject: impl Into<Subject<'s>>, repair: &Repair) -> Result<Self> {
         let subject = subject.into();
-        let Some(board) = board_of(subject)? else { return Ok(Self::default()) };
-        let left = Part::kept(&board, |part| !repair.lifted.contains(part));
-        match subject {
-            Subject::Board(_) => Self::of_solution(&left, &repair.solution),
-            _ => Self::of_solution(
-                &subject.with_squares(left.pins().into(), left.blocked().into())?,
-                &repair.solution,
-            ),
-        }
+        let Some(board) = subject.front_end().board() else { return Ok(Self::default()) };
+        let left = board.with_only(board.parts().filter(|part| !repair.lifted.contains(part)));
+        Self::of_solution(&subject.on_board(left), &repair.solution)
     }
 
     /// The queens of `placement` on the board of `subject`, with those at fault marked. On a plain
@@ -179,7 +152,7 @@ impl Drawing {
         findings: &Findings,
     ) -> Result<Self> {
         let (subject, n) = (subject.into(), placement.n());
-        let mut drawing = Self::blank(subject)?;
+        let mut drawing = Self::new(subject, None)?;
         let Some(picture) = drawing.pictures.first_mut().filter(|_| subject.board_size() == Some(n)) else {
             return Ok(Self::default());
         };
@@ -190,7 +163,7 @@ impl Drawing {
         for queen in placement.queens().filter(|queen| queen.is_on(n)) {
             picture[queen].at_fault =
                 std::mem::replace(&mut picture[queen].mark, Mark::Queen) == Mark::Blocked;
-            if let Subject::Board(_) = subject {
+            if subject.queens().is_some() {
                 let attackers =
                     Line::through(queen).into_iter().filter_map(|line| last_on.insert(line, queen));
                 picture.attacks.extend(attackers.map(|attacker| (attacker, queen)));
@@ -227,10 +200,6 @@ impl Drawing {
 
     pub(crate) fn of_pictures(pictures: Vec<Picture>) -> Self {
         Self { pictures, ..Self::default() }
-    }
-
-    fn of_board(board: &Problem, picture: Picture) -> Self {
-        Self { pictures: vec![picture], chart: None, notation: board.notation() }
     }
 
     /// How rows and columns are labelled. By default it is as a board's squares were written.
@@ -288,18 +257,6 @@ impl Problem {
     /// Writes a problem file, in little memory.
     pub fn write(&self, format: ProblemFormat, mut out: impl Write) -> Result<()> {
         draw::problem(self, format, &mut out)
-    }
-}
-
-/// The board as it was given, or what a model has of one.
-fn board_of(subject: Subject<'_>) -> Result<Option<Problem>> {
-    match (subject, subject.board_size()) {
-        (Subject::Board(problem), _) => Ok(Some(problem.clone())),
-        (Subject::Instance(instance), Some(n)) => Problem::new(n)?
-            .with_pins(instance.pins().to_vec())?
-            .with_blocked(instance.blocked().to_vec())
-            .map(Some),
-        _ => Ok(None),
     }
 }
 

@@ -63,8 +63,10 @@ impl Findings {
     }
 
     fn new(subject: Subject<'_>, placement: &Placement, is_partial: bool) -> Result<Self> {
+        if let Some(problem) = subject.queens() {
+            return Ok(Self::on_board(problem, placement, is_partial));
+        }
         match (subject, subject.board_size().filter(|_| subject.has_placement())) {
-            (Subject::Board(problem), _) => Ok(Self::on_board(problem, placement, is_partial)),
             (_, Some(n)) if n != placement.n() => {
                 Ok(Self::on_board(&Problem::new(n)?, placement, is_partial))
             }

@@ -182,7 +182,7 @@ impl Stored {
             Subject::Instance(instance) => instance.arrays(&values.collect_vec()),
             _ => Ok(values.map(numbered).collect()),
         };
-        let checked = arrays.and_then(|arrays| subject.check(&self.queens, arrays));
+        let checked = arrays.and_then(|arrays| subject.front_end().check(&self.queens, arrays));
         checked.map_err(|fault| Error::input(format!("{}: its solution is wrong: {fault}", self.file)))
     }
 }

@@ -9,6 +9,7 @@ use crate::board::Mark;
 use crate::check::Solution;
 use crate::control::Control;
 use crate::error::{Error, ErrorKind, Result};
+use crate::front_end::FrontEnd;
 use crate::lang::{Field, Instance};
 use crate::model::Label;
 use crate::read::{SavedAnswer, Shown};
@@ -108,7 +109,7 @@ fn shows(instance: &Instance, solution: &Solution, shown: &Shown) -> Result<bool
         }
         Shown::Drawing(rows) => {
             let marks = instance
-                .pictures(solution)?
+                .pictures(Some(solution))?
                 .into_iter()
                 .flat_map(|picture| picture.cells)
                 .map(|cell| cell.mark);

@@ -5,8 +5,6 @@ use std::fmt;
 use itertools::Itertools;
 
 use crate::check::Solution;
-use crate::compile::Subject;
-use crate::lang::Scale;
 use crate::model::{Array, Domain, Indices};
 
 impl Solution {
@@ -36,17 +34,5 @@ impl fmt::Display for Solution {
             return self.placement().map_or(Ok(()), |placement| fmt::Display::fmt(placement, f));
         }
         self.with_units().try_for_each(|(array, unit)| super::arrays::write(array, unit, f))
-    }
-}
-
-impl Subject<'_> {
-    /// What the integer that is optimised, and a bound on it, stand for.
-    pub fn scale(self) -> Scale {
-        match self {
-            Self::Instance(instance) => instance.scale().clone(),
-            // One that has no scale is refused when it is ground.
-            Self::Model(model) => model.scale().unwrap_or_default(),
-            _ => Scale::default(),
-        }
     }
 }

@@ -3,24 +3,11 @@
 use std::sync::Arc;
 
 use super::{Contradiction, Frame, Reduced};
-use crate::board::{Diagonal, Problem, Square};
+use crate::board::{Diagonal, Numbering, Problem, Square};
 use crate::error::{Error, Result};
 use crate::model::{
     Constraint, Domain, Generator, Indices, Label, Lit, Model, Objective, Relation, Role, Sink, Variables,
 };
-use crate::registry::registry;
-
-registry! {
-    /// The order of the square variables.
-    #[derive(Default)]
-    pub enum Numbering, called "numbering" {
-        /// Row by row: without presolve, variable `(row - 1) * n + col`.
-        #[default]
-        Row = "row",
-        /// Column by column: without presolve, variable `(col - 1) * n + row`.
-        Column = "column",
-    }
-}
 
 /// The textbook model: every square has a variable, and pins are constraints.
 pub(crate) fn whole_model(problem: &Problem, numbering: Numbering) -> Result<Model> {
@@ -35,14 +22,14 @@ pub(crate) fn whole_model(problem: &Problem, numbering: Numbering) -> Result<Mod
 
 /// The model of what presolve left, with a variable for each of `reduced.squares`, in that order.
 /// The caller may have put them in any order.
-pub(crate) fn reduced_model(reduced: Arc<Reduced>) -> Result<Model> {
+pub(super) fn reduced_model(reduced: Arc<Reduced>) -> Result<Model> {
     let indices = listed(&reduced.squares);
     let fixed_queens = reduced.maximize.then_some(reduced.fixed.len() as i64);
     model_over(indices, OpenSquares::new(reduced), fixed_queens)
 }
 
 /// For a problem that presolve refutes, a small model that shows why, with the queens it takes as given.
-pub(crate) fn refuted_model(problem: &Problem) -> Result<(Model, Vec<Square>)> {
+pub(super) fn refuted_model(problem: &Problem) -> Result<(Model, Vec<Square>)> {
     let (pins, most) = match Frame::new(problem) {
         Err(Contradiction::PinsAttack(a, b, _)) => (vec![a, b], 1),
         Err(Contradiction::PinBlocked(pin) | Contradiction::PinExcluded(pin, _)) => (vec![pin], 0),

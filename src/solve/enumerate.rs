@@ -8,18 +8,14 @@ use itertools::Itertools;
 use super::engine::{self, Engine};
 use super::method::Method;
 use super::plan::Task;
-use super::tuning::SAMPLED_ROWS;
-use super::{Options, Solver, auto, direct, formula, most_queens};
+use super::{Options, board};
 use crate::backend::Reply;
-use crate::board::{Problem, Square, Symmetry};
+use crate::board::Symmetry;
 use crate::check::{Answer, Evidence, Outcome, Solution};
 use crate::compile::{Compiled, Subject};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Assignment, Constraint, Operand};
-use crate::queens::{Frame, Reduced};
 use crate::search::backtrack::Backtrack;
-use crate::search::min_conflicts::{self, Patience};
-use crate::search::{self, Run};
 
 /// How many solutions there are, or how many were found before the search ended.
 #[derive(Debug, Clone)]
@@ -82,26 +78,9 @@ impl Count {
 pub fn count<'s>(subject: impl Into<Subject<'s>>, options: &Options) -> Result<Count> {
     let subject = subject.into();
     let options = &options.started(subject, Task::List)?;
-    let backtracks = matches!(options.method, Method::Auto | Method::Backtrack);
-    match subject {
-        Subject::Board(problem) if backtracks && !problem.is_maximizing() => {
-            let options = options.clone().solver(Solver::Backtrack);
-            Ok(match search::count::count(problem, options.up_to_symmetry, &options.run()) {
-                Ok(tally) => Count {
-                    weight: if options.shard.is_some() {
-                        tally.weight
-                    } else {
-                        tally.weight / u128::from(tally.divisor)
-                    },
-                    divisor: if options.shard.is_some() { tally.divisor } else { 1 },
-                    is_complete: true,
-                    ending: Answer { sharding: options.sharding(), ..options.says(Outcome::Exhausted) },
-                },
-                Err(error) if error.is_stop() => Count::abandoned(&options),
-                Err(error) => return Err(error),
-            })
-        }
-        _ => list(subject, options, None),
+    match options.on_the_board(subject).filter(|_| !subject.has_objective()) {
+        Some(problem) => board::count(problem, options),
+        None => list(subject, options, None),
     }
 }
 
@@ -137,10 +116,7 @@ fn list(subject: Subject<'_>, options: &Options, each: Option<Each<'_>>) -> Resu
             "the lexicographically first solution is one solution; it cannot be listed or counted",
         ));
     }
-    let symmetries = match subject {
-        Subject::Board(problem) if options.up_to_symmetry => Symmetry::of(problem),
-        _ => Vec::new(),
-    };
+    let symmetries = if options.up_to_symmetry { subject.front_end().symmetries() } else { Vec::new() };
     let options = Options { on_improvement: None, ..options.clone() };
     let mut listing = Listing { options, each, symmetries, found: 0, broke_off: false, failure: None };
     let ending = listing.run(subject).and_then(|ending| listing.failure.take().map_or(Ok(ending), Err));
@@ -152,9 +128,9 @@ fn list(subject: Subject<'_>, options: &Options, each: Option<Each<'_>>) -> Resu
     Ok(Count::new(listing.found, is_complete, Answer { sharding: listing.options.sharding(), ..ending }))
 }
 
-struct Listing<'e> {
+pub(super) struct Listing<'e> {
     /// Its solver is the one at work.
-    options: Options,
+    pub options: Options,
     /// None when the solutions are only counted.
     each: Option<Each<'e>>,
     /// Of a board's solutions that these map to each other, only the least is passed on.
@@ -179,62 +155,36 @@ impl Listing<'_> {
             Some(infeasible) => return Ok(infeasible),
             None => None,
         };
-        match (&self.options.method, subject, optimum) {
-            (Method::Auto, Subject::Board(problem), None) => return self.board(problem, true),
-            (Method::Backtrack, Subject::Board(problem), None) => return self.board(problem, false),
-            (Method::Auto | Method::Backtrack, Subject::Board(problem), Some(queens)) => {
-                self.options.method = Method::Backtrack;
-                most_queens::for_each(problem, queens as usize, &self.options.clone(), &mut |solution| {
-                    self.offer(solution)
-                })?;
-            }
-            (
-                Method::Auto
-                | Method::Backtrack
-                | Method::Sat(_)
-                | Method::Lcg
-                | Method::Ilp(_)
-                | Method::Outside(_),
-                ..,
-            ) => {
-                let asked = self.options.clone();
-                return match self.model(subject, optimum) {
-                    // The engine has limits that a SAT solver lacks.
-                    Err(error)
-                        if error.kind() == ErrorKind::TooLarge
-                            && (self.found == 0 || self.each.is_none())
-                            && matches!(
-                                (&asked.method, &self.options.method),
-                                (Method::Auto, Method::Lcg)
-                            ) =>
-                    {
-                        (self.options, self.found) = (asked.solver(Solver::SAT), 0);
-                        self.model(subject, optimum)
-                    }
-                    ending => ending,
-                };
-            }
-            (Method::Direct(_) | Method::Missing(_), ..) => unreachable!("the plan refuses it"),
+        match self.options.on_the_board(subject) {
+            Some(problem) => board::list(problem, optimum, self),
+            None => self.model(subject, optimum),
         }
-        Ok(self.options.says(Outcome::Exhausted))
     }
 
     fn model(&mut self, subject: Subject<'_>, optimum: Option<i64>) -> Result<Answer> {
         let compiled = self.options.compile(subject)?;
-        if let Method::Auto = self.options.method {
-            self.options.method = auto::enumerator(&compiled).into();
+        if let Some(contradiction) = &compiled.ground.contradiction {
+            return Ok(Answer::refuted(contradiction));
         }
-        if compiled.contradiction.is_some() {
-            return formula::solve(&compiled, &self.options);
-        } else if let Method::Backtrack = self.options.method {
-            self.backtrack(&compiled)?;
-        } else if let Some(why) = self.block_one_by_one(&compiled, optimum)? {
-            return Ok(self.options.says(Outcome::Unknown(None)).because(why));
+        let successor;
+        (self.options.method, successor) = self.options.listers(&compiled);
+        let gave_up = match self.options.method {
+            Method::Backtrack => self.backtrack(&compiled).map(|()| None),
+            _ => self.block_one_by_one(&compiled, optimum),
+        };
+        drop(compiled);
+        let can_restart = self.found == 0 || self.each.is_none();
+        match (gave_up, successor) {
+            (Err(error), Some(solver)) if error.kind() == ErrorKind::TooLarge && can_restart => {
+                (self.options.method, self.found) = (solver.into(), 0);
+                self.model(subject, optimum)
+            }
+            (Ok(Some(why)), _) => Ok(self.options.says(Outcome::Unknown(None)).because(why)),
+            (ended, _) => ended.map(|_| self.options.says(Outcome::Exhausted)),
         }
-        Ok(self.options.says(Outcome::Exhausted))
     }
 
-    fn offer(&mut self, solution: Result<Solution>) -> ControlFlow<()> {
+    pub fn offer(&mut self, solution: Result<Solution>) -> ControlFlow<()> {
         let solution = match solution {
             Ok(solution) => solution,
             Err(failure) => {
@@ -253,43 +203,9 @@ impl Listing<'_> {
         let flow = self
             .each
             .as_mut()
-            .map_or(ControlFlow::Continue(()), |each| each(self.options.says(formula::finished(solution))));
+            .map_or(ControlFlow::Continue(()), |each| each(self.options.says(Outcome::finished(solution))));
         self.broke_off = flow.is_break();
         flow
-    }
-
-    fn board(&mut self, problem: &Problem, may_sample: bool) -> Result<Answer> {
-        let frame = match Frame::within_memory(problem)? {
-            Ok(frame) => frame,
-            Err(contradiction) => return Ok(direct::refuted(problem, &contradiction)),
-        };
-        let run = self.options.run();
-        let mut seen: HashSet<Vec<Square>> = HashSet::new();
-        self.options.method = Solver::MinConflicts.into();
-        while may_sample && frame.open_count() > SAMPLED_ROWS {
-            let run = Run { seed: run.seed.wrapping_add(seen.len() as u64), ..run.clone() };
-            let sample = min_conflicts::solve(&frame, Patience::Brief, &run)?;
-            let Some(placement) = sample.filter(|placement| seen.insert(placement.queens().collect())) else {
-                break;
-            };
-            if self.offer(direct::checked(problem, placement)).is_break() {
-                return Ok(self.options.says(Outcome::Exhausted));
-            }
-        }
-        let reduced = match Reduced::within(&frame)? {
-            Ok(reduced) => reduced,
-            Err(contradiction) => return Ok(direct::refuted(problem, &contradiction)),
-        };
-        self.options.method = Method::Backtrack;
-        Backtrack::for_board(&reduced)?.for_each(&run, &mut |on| match reduced
-            .placement(on.iter().map(|&square| square as usize))
-        {
-            Ok(placement) if !seen.is_empty() && seen.contains(&placement.queens().collect_vec()) => {
-                ControlFlow::Continue(())
-            }
-            placement => self.offer(placement.and_then(|placement| direct::checked(problem, placement))),
-        })?;
-        Ok(self.options.says(Outcome::Exhausted))
     }
 
     fn backtrack(&mut self, compiled: &Compiled<'_>) -> Result<()> {
@@ -323,8 +239,8 @@ impl Listing<'_> {
         let mut engine = engine::start(compiled, &options)?;
         engine.hold(compiled.model().objective().zip(optimum))?;
         let shown = compiled.shown();
-        // Every solution on a board has as many queens, so none contains another.
-        let only_true = matches!(compiled.subject, Subject::Board(_));
+        // No solution then contains another.
+        let only_true = compiled.subject.front_end().is_packing();
         loop {
             options.control.proceed()?;
             match engine.solve(&[])? {

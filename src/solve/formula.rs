@@ -5,17 +5,17 @@ use super::sat::Counted;
 use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
 use super::tuning::TURN;
-use super::{Options, direct, engine, lazy, optimize};
+use super::{Options, engine, lazy, optimize};
 use crate::backend::Reply;
-use crate::check::{Answer, Outcome, Solution};
-use crate::compile::{Compiled, Subject};
+use crate::check::Answer;
+use crate::compile::Compiled;
 use crate::error::{Error, Result};
 use crate::format::export::Format;
 use crate::solve::engine::Engine;
 
 pub(super) fn solve(compiled: &Compiled<'_>, options: &Options) -> Result<Answer> {
-    if let (Subject::Board(problem), Some(contradiction)) = (compiled.subject, &compiled.contradiction) {
-        return Ok(direct::refuted(problem, contradiction));
+    if let Some(contradiction) = &compiled.ground.contradiction {
+        return Ok(Answer::refuted(contradiction));
     }
     let scoreboard = Scoreboard::new(compiled, options)?;
     scoreboard.answer(run(&scoreboard, options))
@@ -68,18 +68,4 @@ pub(super) fn record(scoreboard: &Scoreboard<'_>, reply: Reply) -> Result<()> {
         }
     }
     Ok(())
-}
-
-/// The answer for a reply whose solution needs no improving.
-pub(super) fn judge(compiled: &Compiled<'_>, reply: Reply, options: &Options) -> Result<Answer> {
-    Ok(match reply {
-        Reply::Infeasible => options.says(Outcome::Infeasible),
-        Reply::Solved(assignment) => options.says(finished(compiled.check(&assignment)?)),
-        Reply::GaveUp(why, _) => options.says(Outcome::Unknown(None)).because(why),
-    })
-}
-
-/// The outcome for a solution that needs no improving.
-pub(super) fn finished(solution: Solution) -> Outcome {
-    if solution.objective().is_some() { Outcome::Optimal(solution) } else { Outcome::Solved(solution) }
 }

@@ -1,18 +1,14 @@
 //! The lexicographically first solution: settle each variable in turn, asking only where the
 //! solution at hand does not already have the best value.
 
-use itertools::Itertools;
-
 use super::engine::{self, Engine};
 use super::method::Method;
-use super::{Options, Solver, dispatch, formula, most_queens, unknown_if_stopped};
+use super::{Options, Solver, board, dispatch, unknown_if_stopped};
 use crate::backend::Reply;
-use crate::board::{Line, Problem, Square};
 use crate::check::{Answer, Outcome, Solution};
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::error::Result;
 use crate::model::{Assignment, Constraint, Lit, Operand, Relation};
-use crate::queens::Frame;
 use crate::simplify::Keep;
 
 /// A search that is cut short gives the earliest solution so far, as no more than the best that is known.
@@ -27,22 +23,15 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
 }
 
 fn search(subject: Subject<'_>, options: &Options, best: &mut Option<Solution>) -> Result<Answer> {
-    let is_incremental = matches!(options.method, Method::Sat(_) | Method::Lcg);
-    let first = match subject {
-        Subject::Board(problem) if !is_incremental && !problem.is_maximizing() => {
-            return pin_row_by_row(problem, options, best);
-        }
-        _ if subject.has_objective() => Some(dispatch(subject, options)?),
-        _ => None,
-    };
+    let first = subject.has_objective().then(|| dispatch(subject, options)).transpose()?;
     let options = &Options { on_improvement: None, ..options.clone() };
     let optimum = match first {
         Some(Answer { outcome: Outcome::Optimal(optimal), .. }) => best.insert(optimal).objective(),
         Some(unsolved) => return Ok(unsolved),
         None => None,
     };
-    if let (Subject::Board(problem), Some(queens), Method::Backtrack) = (subject, optimum, &options.method) {
-        return least_of_all(problem, queens as usize, options);
+    if let Some(answer) = subject.queens().and_then(|problem| board::first(problem, optimum, options, best)) {
+        return answer;
     }
     let options = &if let Method::Auto = options.method {
         options.clone().solver(Solver::SAT)
@@ -52,8 +41,8 @@ fn search(subject: Subject<'_>, options: &Options, best: &mut Option<Solution>) 
     // The order is that of the declared variables, so they must all be there.
     let compiled =
         Compiled::new(subject, Recipe { keep: Keep::Declared, ..options.recipe() }, &options.control)?;
-    if compiled.contradiction.is_some() {
-        return formula::solve(&compiled, options);
+    if let Some(contradiction) = &compiled.ground.contradiction {
+        return Ok(Answer::refuted(contradiction));
     }
     let mut engine = engine::start(&compiled, options)?;
     engine.hold(compiled.model().objective().zip(optimum))?;
@@ -62,53 +51,7 @@ fn search(subject: Subject<'_>, options: &Options, best: &mut Option<Solution>) 
     if let Some(latest) = latest {
         *best = Some(compiled.check(&latest)?);
     }
-    formula::judge(&compiled, reply?, options)
-}
-
-/// For solvers that start afresh anyway, each question is a smaller board, which presolve shrinks.
-fn pin_row_by_row(problem: &Problem, options: &Options, best: &mut Option<Solution>) -> Result<Answer> {
-    let mut answer = dispatch(problem.into(), options)?;
-    let Ok(frame) = Frame::new(problem) else { return Ok(answer) };
-    let (rows, columns) = (frame.open_rows().collect_vec(), frame.open_columns().collect_vec());
-    let mut settled: Vec<Square> = Vec::new();
-    for &row in &rows {
-        *best = answer.solution().cloned().or(best.take());
-        options.control.proceed()?;
-        options.control.report("fixing rows", settled.len() as u64, rows.len() as u64);
-        let queen_in_row = |answer: &Answer| answer.solution()?.queens().nth(row as usize - 1);
-        let Some(queen) = queen_in_row(&answer) else { break };
-        let earlier = columns.iter().map(|&col| Square::new(row, col)).take_while(|&square| square < queen);
-        let is_open = |square: &Square| {
-            frame.is_open(*square) && settled.iter().all(|&other| Line::shared_by(other, *square).is_none())
-        };
-        for square in earlier.filter(is_open) {
-            let pinned = problem.clone().with_pins(settled.iter().copied().chain([square]))?;
-            let trial = dispatch((&pinned).into(), options)?;
-            if !matches!(trial.outcome, Outcome::Infeasible) {
-                answer = trial;
-                break;
-            }
-        }
-        settled.extend(queen_in_row(&answer));
-    }
-    if let (Outcome::Solved(_), Method::Auto) = (&answer.outcome, &options.method) {
-        // Local search may have found the board, but it took backtracking to rule out the earlier ones.
-        answer = options.clone().solver(Solver::Backtrack).says(answer.outcome);
-    }
-    Ok(answer)
-}
-
-fn least_of_all(problem: &Problem, queens: usize, options: &Options) -> Result<Answer> {
-    let mut least: Result<Option<Solution>> = Ok(None);
-    most_queens::for_each(problem, queens, options, &mut |solution| {
-        match (solution, &least) {
-            (Ok(solution), Ok(Some(least))) if least.queens().lt(solution.queens()) => {}
-            (solution, Ok(_)) => least = solution.map(Some),
-            (_, Err(_)) => return std::ops::ControlFlow::Break(()),
-        }
-        std::ops::ControlFlow::Continue(())
-    })?;
-    Ok(options.says(least?.map_or(Outcome::Infeasible, Outcome::Optimal)))
+    options.passes_on(&compiled, reply?)
 }
 
 fn settle_variables(
@@ -173,6 +116,7 @@ fn earlier_value(
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::board::Problem;
     use crate::control::{Control, Event};
     use crate::lang::{Data, Instance, Program};
 

@@ -76,7 +76,7 @@ fn decide(compiled: &Compiled<'_>, bound: i64, options: &Options) -> Result<Answ
         }
         _ => engine::solve_once(compiled, &model, options)?,
     };
-    let answer = formula::judge(compiled, reply, options)?;
+    let answer = options.passes_on(compiled, reply)?;
     let Some(solution) = answer.solution() else { return Ok(answer) };
     require_bound(solution, Some(bound), objective.map(|objective| objective.maximize))?;
     Ok(options.says(Outcome::Solved(solution.clone())))

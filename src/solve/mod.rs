@@ -2,8 +2,7 @@
 
 mod abandoned;
 mod assumed;
-mod auto;
-mod direct;
+mod board;
 mod engine;
 mod enumerate;
 pub(crate) mod explain;
@@ -15,7 +14,6 @@ mod local;
 #[cfg(feature = "compare")]
 pub(crate) mod measure;
 mod method;
-mod most_queens;
 mod neighbourhoods;
 mod optimize;
 mod options;
@@ -43,7 +41,6 @@ use plan::Task;
 use crate::check::{Answer, Outcome};
 use crate::compile::Subject;
 use crate::error::Result;
-use crate::queens::Frame;
 
 /// Finds one solution, or the best one, or that there is none. Every solution is checked.
 ///
@@ -64,9 +61,9 @@ pub fn solve<'s>(subject: impl Into<Subject<'s>>, options: &Options) -> Result<A
         if options.lex_first { lex_first::solve(subject, options) } else { dispatch(subject, options) };
     let further = |rest: Subject<'_>, options: &Options| unknown_if_stopped(dispatch(rest, options), options);
     let mut answer = assumed::settled(subject, unknown_if_stopped(answer, options)?, options, further)?;
-    if let (Subject::Board(problem), Outcome::Infeasible, None) = (subject, &answer.outcome, &answer.reason) {
+    if let (Outcome::Infeasible, None) = (&answer.outcome, &answer.reason) {
         // Without presolve, nothing has yet named pins that clash.
-        answer.reason = Frame::new(problem).err().map(|clash| clash.describe(problem));
+        answer.reason = subject.front_end().clash();
     }
     if options.shard.is_some() && matches!(answer.outcome, Outcome::Infeasible) {
         answer.outcome = Outcome::Exhausted;
@@ -77,16 +74,10 @@ pub fn solve<'s>(subject: impl Into<Subject<'s>>, options: &Options) -> Result<A
 /// Being stopped is an error here, so that callers can use `?`.
 fn dispatch(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     options.control.proceed()?;
-    match (&options.method, subject) {
-        (Method::Auto, _) => auto::solve(subject, options),
-        (&Method::Direct(method), Subject::Board(problem)) => direct::search(problem, method, options),
-        (Method::Backtrack, Subject::Board(problem)) if options.presolve || problem.is_maximizing() => {
-            direct::backtrack(problem, options)
-        }
-        (Method::Backtrack | Method::Sat(_) | Method::Lcg | Method::Ilp(_) | Method::Outside(_), _) => {
-            formula::solve(&options.compile_for_one(subject)?, options)
-        }
-        (Method::Direct(_) | Method::Missing(_), _) => unreachable!("the plan refuses it"),
+    match (options.on_the_board(subject), &options.method) {
+        (Some(problem), _) => board::solve(problem, options),
+        (None, Method::Auto) => portfolio::solve(subject, options),
+        (None, _) => formula::solve(&options.compile_for_one(subject)?, options),
     }
 }
 

@@ -6,7 +6,8 @@ use itertools::Itertools;
 
 use super::method::Method;
 use super::{Options, Solver, Strategy};
-use crate::backend::SatBackend;
+use crate::backend::{Reply, SatBackend};
+use crate::board::Problem;
 use crate::check::{Answer, Outcome, Sharding};
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::encode::{Encoding, IntEncoding, Tuning};
@@ -63,7 +64,7 @@ impl Options {
         }
         // Every other task builds on a true optimum.
         options.gap.take_if(|_| task != Task::Solve);
-        let is_board = matches!(subject, Subject::Board(_));
+        let is_board = subject.queens().is_some();
         let needs_formula = task == Task::Prove
             || self.encoding != Encoding::new()
             || self.strategy.is_some()
@@ -95,16 +96,37 @@ impl Options {
 
     /// [`Self::started`] for a proof.
     pub(super) fn started_for_proof(&self, subject: Subject<'_>) -> Result<(Self, Prover)> {
-        let is_board = matches!(subject, Subject::Board(_));
         // The search's proof rests on unit propagation, which someone's own encoding may not give.
         let may_search = matches!(self.method, Method::Auto)
-            && is_board
+            && subject.front_end().is_packing()
             && !subject.has_objective()
             && self.encoding.custom_amo.is_none();
         let options = self.started(subject, Task::Prove)?;
         match options.method {
             Method::Sat(backend) => Ok((options, Prover { backend, may_search })),
-            _ => Err(options.inability(Task::Prove, is_board)),
+            _ => Err(options.inability(Task::Prove, false)),
+        }
+    }
+
+    /// The problem, if the [board's own methods](super::board) are to have it.
+    pub(super) fn on_the_board<'s>(&self, subject: Subject<'s>) -> Option<&'s Problem> {
+        subject
+            .queens()
+            .filter(|_| matches!(self.method, Method::Auto | Method::Direct(_) | Method::Backtrack))
+    }
+
+    /// Who lists the solutions of `compiled`, and who takes over if it is too large for that one.
+    pub(super) fn listers(&self, compiled: &Compiled<'_>) -> (Method, Option<Solver>) {
+        let (Method::Auto, model) = (&self.method, compiled.model()) else {
+            return (self.method.clone(), None);
+        };
+        if model.objective().is_none() && !compiled.has_helpers() && Backtrack::for_model(model).is_ok() {
+            (Method::Backtrack, None)
+        } else if model.is_propositional() {
+            (Solver::SAT.into(), None)
+        } else {
+            // The engine has limits that a SAT solver lacks.
+            (Method::Lcg, Some(Solver::SAT))
         }
     }
 
@@ -180,7 +202,7 @@ impl Options {
         // The simplifier may negate a literal of a line, and backtracking could then no longer take the model.
         let may_backtrack =
             matches!((&self.method, recipe.keep), (Method::Backtrack, _) | (Method::Auto, Keep::Solutions));
-        if may_backtrack && recipe.presolve && !matches!(subject, Subject::Board(_)) {
+        if may_backtrack && recipe.presolve && !subject.front_end().presolves() {
             let as_written = Compiled::new(subject, Recipe { presolve: false, ..recipe }, &self.control)?;
             if Backtrack::for_model(as_written.model()).is_ok() {
                 return Ok(as_written);
@@ -213,6 +235,15 @@ impl Options {
     /// An outcome on the word of the chosen solver.
     pub(super) fn says(&self, outcome: Outcome) -> Answer {
         Answer::new(outcome, self.method.name(), self.method.evidence())
+    }
+
+    /// The solver's reply to a question that is narrower than the problem, and so says nothing for a scoreboard.
+    pub(super) fn passes_on(&self, compiled: &Compiled<'_>, reply: Reply) -> Result<Answer> {
+        Ok(match reply {
+            Reply::Infeasible => self.says(Outcome::Infeasible),
+            Reply::Solved(assignment) => self.says(Outcome::finished(compiled.check(&assignment)?)),
+            Reply::GaveUp(why, _) => self.says(Outcome::Unknown(None)).because(why),
+        })
     }
 
     pub(crate) fn stopped(&self, outcome: Outcome) -> Answer {

@@ -6,7 +6,7 @@ use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use super::method::Method;
 use super::plan::{Prover, Task};
 use super::scheduler::{self, Entrant};
-use super::{Options, formula, sat, search_proof, unknown_if_stopped};
+use super::{Options, sat, search_proof, unknown_if_stopped};
 use crate::backend::{Reply, SatBackend, Setup, Verdict};
 use crate::check::{Answer, Dimacs, Evidence, Outcome, ProofFormat};
 use crate::compile::{Compiled, Recipe, Subject};
@@ -81,7 +81,7 @@ fn refute(
         optimal => optimal.and_then(|answer| answer.solution().cloned()),
     };
     // Symmetries are left unbroken and a model unsimplified, so that the proof does not rest on either.
-    let presolve = options.presolve && matches!(subject, Subject::Board(_));
+    let presolve = options.presolve && subject.front_end().presolves();
     let recipe = Recipe { break_symmetry: false, presolve, ..options.recipe() };
     let compiled = Compiled::new(subject, recipe, &options.control)?;
     let bound = bound_beating(compiled.model(), best.as_ref().and_then(|best| best.objective()));
@@ -103,7 +103,8 @@ fn refute(
                 (proof.map_or(Attempt::Reply(reply), Attempt::Proof), options.method.clone())
             }),
         _ => {
-            let model = (prover.may_search && compiled.contradiction.is_none()).then(|| compiled.model());
+            let model =
+                (prover.may_search && compiled.ground.contradiction.is_none()).then(|| compiled.model());
             race(prover.backend, model, &formula, &layout, options)
         }
     };
@@ -130,17 +131,15 @@ fn refute(
             Err(Error::solver("the optimum was beaten while its proof was sought"))
         }
         (Ok((Attempt::Reply(reply), method)), None) => {
-            formula::judge(&compiled, reply, &Options { method, ..options.clone() })
+            Options { method, ..options.clone() }.passes_on(&compiled, reply)
         }
         (Ok((Attempt::Proof(mut proof), method)), best) => {
-            let mut answer = Answer::new(
+            let answer = Answer::new(
                 best.map_or(Outcome::Infeasible, Outcome::Optimal),
                 method.name(),
                 Evidence::Proof,
             );
-            if let (Subject::Board(problem), Some(contradiction)) = (subject, &compiled.contradiction) {
-                answer = answer.because(contradiction.describe(problem));
-            }
+            let answer = Answer { reason: compiled.ground.contradiction.clone(), ..answer };
             let written = formula_out.write_all(formula.text().as_bytes()).and_then(|()| formula_out.flush());
             match written.and_then(|()| io::copy(&mut proof, proof_out)).and_then(|_| proof_out.flush()) {
                 Ok(()) => Ok(answer),

@@ -49,8 +49,9 @@ pub(super) fn arrays(
     let declared = || manifest.blocks.iter().filter(|block| block.name.is_some());
     let has_open_helpers = declared().any(|block| scan.values[span(block)].contains(&None));
     let loaded = manifest.problem.load().ok().filter(|_| !has_open_helpers);
-    let fault = loaded
-        .and_then(|loaded| loaded.subject().check(&manifest.fixed, declared().map(read).collect()).err());
+    let fault = loaded.and_then(|loaded| {
+        loaded.subject().front_end().check(&manifest.fixed, declared().map(read).collect()).err()
+    });
     let broken = match (fault, scan.broken) {
         (Some(fault), _) => format!("the problem: {fault}"),
         (None, Some(clause)) => format!("the export's clause `{clause:.80}`"),

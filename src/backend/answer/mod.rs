@@ -127,7 +127,7 @@ fn judge(claim: &Claim, manifest: &Manifest<'_>, loaded: &Loaded, body: impl Buf
     let says = |outcome| Answer::new(outcome, claim.solver, Evidence::Claimed);
     let checked = claim.solution(manifest, body, &Control::new(), |mut arrays| {
         arrays.retain(|array| !array.name.is_empty());
-        let solution = loaded.subject().check(&manifest.fixed, arrays);
+        let solution = loaded.subject().front_end().check(&manifest.fixed, arrays);
         let solution =
             solution.map_err(|fault| fault.within("it breaks the problem").with_kind(ErrorKind::Invalid))?;
         require_bound(&solution, manifest.bound, manifest.maximize)?;

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::indicators::Indicators;
 use super::{Manifest, StoredBlock};
-use crate::board::{Line, Square};
+use crate::board::{Line, Part, Square};
 use crate::compile::Subject;
 use crate::control::Control;
 use crate::encode::{Formula, Meaning};
@@ -87,11 +87,9 @@ impl<'a> Legend<'a> {
     }
 
     pub fn square(&self, variable: Lit) -> Option<Square> {
-        let Subject::Board(_) = self.subject else { return None };
         let Entry { block, position, .. } =
             self.entry(variable).filter(|entry| entry.block.name.is_some())?;
-        let index = block.indices.tuple(position).into_iter().map(|index| index as u32);
-        index.collect_tuple::<(u32, u32)>().map(Square::from)
+        self.subject.front_end().square(&block.indices.tuple(position))
     }
 
     /// Such as `q[1,2]`, `x[3] >= 5` or `aux17`.
@@ -125,17 +123,11 @@ impl<'a> Legend<'a> {
 
     /// Such as `row 3` or `pin 4,2`. A definition has none.
     pub fn constraint(&self, label: Label<'_>) -> Option<String> {
-        let (pins, blocked) = self.subject.squares();
-        let given = match (label.name, label.index, self.subject) {
-            ("", ..) => return None,
-            (Label::PIN, &[at], _) => pins.get(at as usize).map(Square::to_string),
-            (Label::BLOCKED, &[at], _) => blocked.get(at as usize).map(Square::to_string),
-            (Label::EXCLUDED, &[at], Subject::Board(problem)) => {
-                Some(problem.excluded_diagonals()[at as usize].to_string())
-            }
-            _ => None,
-        };
-        Some(given.map_or_else(|| label.to_string(), |given| format!("{} {given}", label.name)))
+        match self.subject.part(label)? {
+            Part::Pin(square) | Part::Blocked(square) => Some(format!("{} {square}", label.name)),
+            Part::Diagonal(diagonal) => Some(format!("{} {diagonal}", label.name)),
+            Part::Constraint(_) => Some(label.to_string()),
+        }
     }
 
     /// Encodes `cnf` for a `listener`, which is spared the pairwise clauses unless it `wants_clauses`.

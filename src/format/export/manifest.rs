@@ -12,7 +12,7 @@ use super::indicators::Indicators;
 use super::names::{MADE_UP, can_spell, prefix_for};
 use super::{Export, Format, Lowered, opb, wcnf};
 use crate::board::Square;
-use crate::compile::{Compiled, Statement, Subject};
+use crate::compile::{Compiled, Statement};
 use crate::encode::{Encoding, IntEncoding, Size};
 use crate::error::{Error, Result};
 use crate::lower::{Integer, Program, require_exportable};
@@ -135,15 +135,14 @@ impl<'s> Manifest<'s> {
         }
         let (clauses, is_modest) = match lowered {
             Lowered::Clauses(cnf) => (Some(cnf.size.clauses), None),
-            Lowered::Rows(program) | Lowered::BitRows(program, _) => (
-                None,
-                Some(matches!(compiled.subject, Subject::Board(_)) || require_exportable(program).is_ok()),
-            ),
+            Lowered::Rows(program) | Lowered::BitRows(program, _) => {
+                (None, Some(compiled.subject.front_end().is_packing() || require_exportable(program).is_ok()))
+            }
         };
         let mut manifest = Self {
             format: export.format,
             problem: compiled.subject.statement(),
-            fixed: Cow::Borrowed(&compiled.fixed),
+            fixed: Cow::Borrowed(&compiled.ground.fixed),
             encoding: export.format.has_clauses().then_some(export.encoding),
             objective_offset,
             maximize: compiled.model().objective().map(|objective| objective.maximize),

@@ -27,6 +27,7 @@ pub(crate) use names::column_order;
 
 use itertools::Either;
 
+use crate::board::Numbering;
 use crate::check::Solution;
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::control::Control;
@@ -34,7 +35,6 @@ use crate::encode::{Encoding, IntEncoding, Size};
 use crate::error::{Error, ErrorKind, Hint, Result};
 use crate::lower::{Cnf, Layout, Program, require_exportable};
 use crate::model::{Constraint, Label, Lit, Model, Operand, Relation};
-use crate::queens::Numbering;
 use crate::registry::registry;
 use dimacs::Comments;
 use legend::Legend;
@@ -323,7 +323,7 @@ impl Export {
     /// Why a solver could get the file wrong, if it could.
     pub fn warning<'s>(&self, subject: impl Into<Subject<'s>>) -> Result<Option<String>> {
         let subject = subject.into();
-        if !self.format.names_columns() || matches!(subject, Subject::Board(_)) {
+        if !self.format.names_columns() || subject.front_end().is_packing() {
             return Ok(None);
         }
         let doubt = require_exportable(&Program::new(&*self.question(&self.compile(subject)?)?)?).err();

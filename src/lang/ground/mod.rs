@@ -18,7 +18,6 @@ mod sum;
 pub(super) use declarations::Declarations;
 
 use super::eval::{Evaluator, Walk};
-use crate::board::Diagonal;
 use crate::control::Control;
 use crate::model::global::AllDifferent;
 use crate::model::{Builder, Condition, Domain, Global, Int, Label};
@@ -73,7 +72,9 @@ impl<'a> Grounder<'a> {
         self.eval.foresee(conditions.chain(tree.goals.iter().map(|goal| &goal.value)))?;
         self.ground_domains()?;
         for rule in &tree.rules {
-            let named = Label::named(&rule.name).on_diagonal(Diagonal::is_named_by(&rule.name));
+            // This is how the language marks the constraints that take the encoding for diagonals.
+            let is_diagonal = rule.name.contains("diagonal") || matches!(&*rule.name, "diag" | "anti");
+            let named = Label::named(&rule.name).on_diagonal(is_diagonal);
             let tag = if rule.is_definition { Tag::Whole(Label::DEFINITION) } else { Tag::Instances(named) };
             at(rule.condition.span, self.require(tag, &rule.condition, true))?;
         }

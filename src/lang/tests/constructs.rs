@@ -16,6 +16,7 @@ use super::{checked_solutions, random_instance};
 use crate::control::Control;
 use crate::encode::{Card, IntEncoding, Pb};
 use crate::format::Reader;
+use crate::front_end::FrontEnd;
 use crate::lang::Instance;
 use crate::model::Takes;
 use crate::present::{Findings, Report};

@@ -13,6 +13,7 @@ use super::{Data, Instance, Program};
 use crate::board::{Mark, Square};
 use crate::control::Control;
 use crate::error::ErrorKind;
+use crate::front_end::FrontEnd;
 use crate::model::{Array, Constraint, Indices, Relation, Role};
 use exhaustive::Search;
 
@@ -177,7 +178,7 @@ fn pins_and_blocked_squares_are_checked_and_drawn() {
 
     let solution = check(&[0, 1, 2, 0]).unwrap();
     assert_eq!(solution.queens().collect_vec(), [Square::new(1, 2)]);
-    let cells = instance.pictures(&solution).unwrap().remove(0).cells;
+    let cells = instance.pictures(Some(&solution)).unwrap().remove(0).cells;
     let expected =
         [(Mark::Empty, false, 0), (Mark::Queen, true, 0), (Mark::Rival, false, 1), (Mark::Blocked, false, 1)];
     assert_eq!(
@@ -191,8 +192,8 @@ fn each_layer_is_a_picture() {
     let instance =
         instance("var x[1..2, 1..2]: 0..9  draw(day in 1..2, r in 1..1, c in 1..2): number = x[day, c]");
     let solution = instance.check(answer(&instance, &[5, 6, 7, 8])).unwrap();
-    let [_, second] = &instance.pictures(&solution).unwrap()[..] else { panic!("there are two days") };
+    let [_, second] = &instance.pictures(Some(&solution)).unwrap()[..] else { panic!("there are two days") };
     assert_eq!((second.title.as_deref(), second.rows, second.columns), (Some("day 2"), 1, 2));
     assert_eq!(second.cells[1].mark, Mark::Number(8));
-    assert!(solution.placement().is_none() && instance.board_size().is_none());
+    assert!(solution.placement().is_none() && instance.board().is_none());
 }

@@ -51,8 +51,7 @@ impl Contents {
         // One queen is enough to give the problem its notation.
         self.queens.truncate(1);
         let pinned = self.into_problem()?;
-        let problem =
-            pinned.with_only(Vec::new(), pinned.blocked().to_vec(), pinned.excluded_diagonals().to_vec());
+        let problem = pinned.with_only(pinned.parts().skip(pinned.pins().len()));
         Ok((placement, problem))
     }
 

@@ -7,9 +7,9 @@ use itertools::iproduct;
 
 use super::Freedom;
 use super::oracle::decided;
-use crate::board::Square;
+use crate::board::{Problem, Square};
 use crate::check::Solution;
-use crate::compile::{Loaded, Subject};
+use crate::compile::Subject;
 use crate::error::{Error, Result};
 use crate::queens::Frame;
 use crate::solve::{Options, dispatch, for_each_solution};
@@ -27,18 +27,19 @@ pub(super) fn explore(subject: Subject<'_>, options: &Options, freedom: &mut Fre
     let is_unique = if solutions.len() == 2 { false } else { count.exact().ok_or_else(Error::stopped)? == 1 };
     freedom.is_unique = Some(is_unique);
 
-    let Some(n) = freedom.solution.placement().map(|board| board.n()) else { return Ok(()) };
+    let Some(board) = subject.front_end().board() else { return Ok(()) };
     let mut seen =
         Seen { always: freedom.solution.queens().collect(), ever: freedom.solution.queens().collect() };
     solutions.iter().for_each(|solution| seen.add(solution));
     if !is_unique {
-        let Some(squares) = open_squares(subject, n) else { return Ok(()) };
+        let Some(squares) = open_squares(subject, board.n()) else { return Ok(()) };
         for (done, &square) in (0..).zip(&squares) {
             options.control.report("trying each square", done, squares.len() as u64);
             let wants_queen = !seen.ever.contains(&square);
             if wants_queen || seen.always.contains(&square) {
+                let add = if wants_queen { Problem::with_pins } else { Problem::with_blocked };
                 let other =
-                    decided(dispatch(with_square(subject, square, wants_queen)?.subject(), options)?)?;
+                    decided(dispatch(subject.on_board(add(board.clone(), [square])?).subject(), options)?)?;
                 other
                     .iter()
                     .filter(|other| other.objective() == freedom.solution.objective())
@@ -66,17 +67,10 @@ impl Seen {
 
 /// The squares that may go either way, unless they are too many to try.
 fn open_squares(subject: Subject<'_>, n: u32) -> Option<Vec<Square>> {
-    let Subject::Board(problem) = subject else {
+    let Some(problem) = subject.queens() else {
         return (n <= MAPPED_ROWS).then(|| iproduct!(1..=n, 1..=n).map(Square::from).collect());
     };
     let frame = Frame::new(problem).ok().filter(|frame| frame.open_count() <= MAPPED_ROWS)?;
     let crossings = iproduct!(frame.open_rows(), frame.open_columns().collect::<Vec<_>>());
     Some(crossings.map(Square::from).filter(|&square| frame.is_open(square)).collect())
-}
-
-fn with_square(subject: Subject<'_>, square: Square, has_queen: bool) -> Result<Loaded> {
-    let (pins, blocked) = subject.squares();
-    let (mut pins, mut blocked) = (pins.to_vec(), blocked.to_vec());
-    if has_queen { &mut pins } else { &mut blocked }.push(square);
-    subject.with_squares(pins, blocked)
 }

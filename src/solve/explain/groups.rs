@@ -29,7 +29,7 @@ const CHEAP_CONFLICTS: u32 = 2_000;
 const GUARDED_VALUES: u64 = 5_000;
 
 /// No model can declare this name.
-const SELECTORS: &str = "#selector";
+pub(super) const SELECTORS: &str = "#selector";
 
 pub(super) struct Groups {
     pub model: Model,

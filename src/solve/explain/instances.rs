@@ -12,7 +12,6 @@ use super::{Conflict, ConstraintInstance, Part, members, was_stopped};
 use crate::compile::Subject;
 use crate::control::Control;
 use crate::error::Result;
-use crate::lang::Field;
 use crate::model::Label;
 
 /// A model may have thousands of instances, each a hard question. So this takes at most this long,
@@ -107,10 +106,7 @@ impl Key {
 
     pub fn named_in(&self, subject: Subject<'_>) -> ConstraintInstance {
         let Self(name, index) = self;
-        let fields = match subject {
-            Subject::Instance(instance) => instance.instance_names(name, index),
-            _ => index.iter().map(|&value| Field::Number(value.into())).collect(),
-        };
+        let fields = subject.front_end().instance_names(name, index);
         ConstraintInstance { name: name.clone(), index: index.clone(), fields }
     }
 }

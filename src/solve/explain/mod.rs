@@ -1,6 +1,7 @@
 //! Why a problem has no solution, or how much freedom its solutions have.
 
 pub(crate) mod argument;
+mod board;
 mod conflict;
 mod cover;
 mod freedom;
@@ -19,7 +20,7 @@ use itertools::Itertools;
 use web_time::Instant;
 
 use super::{Options, dispatch, unknown_if_stopped};
-use crate::board::{Diagonal, Problem, Square};
+use crate::board::{Part, Problem, Square};
 use crate::check::{Evidence, Outcome, Solution};
 use crate::compile::Subject;
 use crate::error::{Error, Result};
@@ -42,36 +43,6 @@ pub enum Explanation {
     /// The search was stopped before it could tell.
     #[non_exhaustive]
     Unknown {},
-}
-
-/// Something that a problem demands, and that could be given up.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[non_exhaustive]
-pub enum Part {
-    /// A pinned queen.
-    Pin(Square),
-    /// A blocked square.
-    Blocked(Square),
-    /// An excluded diagonal.
-    Diagonal(Diagonal),
-    /// Every constraint of a model that has this name.
-    Constraint(String),
-}
-
-impl Part {
-    /// `problem` with only the parts to `keep`.
-    pub(crate) fn kept(problem: &Problem, keep: impl Fn(&Self) -> bool) -> Problem {
-        problem.with_only(
-            problem.pins().iter().copied().filter(|&pin| keep(&Self::Pin(pin))).collect(),
-            problem.blocked().iter().copied().filter(|&square| keep(&Self::Blocked(square))).collect(),
-            problem
-                .excluded_diagonals()
-                .iter()
-                .copied()
-                .filter(|&line| keep(&Self::Diagonal(line)))
-                .collect(),
-        )
-    }
 }
 
 /// A named constraint for one value of each index around it. It is displayed as `row 3` or `clues (1, 4)`.
@@ -134,7 +105,7 @@ pub struct Conflict {
 impl Conflict {
     /// What its argument takes of `problem`.
     pub(crate) fn argued_on(&self, problem: &Problem) -> Problem {
-        Part::kept(problem, |part| self.is_argued_on_all || self.parts.binary_search(part).is_ok())
+        if self.is_argued_on_all { problem.clone() } else { problem.with_only(self.parts.iter().cloned()) }
     }
 }
 
@@ -287,7 +258,7 @@ fn find_conflict(
     if !is_minimal {
         return Ok(conflict);
     }
-    if let Subject::Board(problem) = subject {
+    if let Some(problem) = oracle.queens() {
         conflict.argument = argument::find(&conflict.argued_on(problem));
         if conflict.argument.is_none() && conflict.parts.len() < parts.len() {
             conflict.argument = argument::find(problem);

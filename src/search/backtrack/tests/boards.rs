@@ -1,11 +1,11 @@
 use std::ops::ControlFlow::{Break, Continue};
-use std::sync::Arc;
 
 use rand::RngExt;
 
 use super::{assert_solutions, brute_force, by_cadical, random_board, seeded, shards, squares, visited};
+use crate::board::Numbering;
 use crate::board::{Diagonal, Line, Problem, Square};
-use crate::queens::{self, Numbering, Reduced};
+use crate::queens::{self, Reduced};
 use crate::search::backtrack::Backtrack;
 use crate::search::{Run, generate};
 
@@ -44,10 +44,7 @@ fn small_boards_agree_with_brute_force() {
         };
         let expected = numbered(&|queen| board.squares.binary_search(queen).ok().map(|at| at as u32));
         assert_solutions(&Backtrack::for_board(&board).unwrap(), &expected);
-        assert_solutions(
-            &Backtrack::for_model(&queens::reduced_model(Arc::new(board)).unwrap()).unwrap(),
-            &expected,
-        );
+        assert_solutions(&Backtrack::for_model(&board.ground().unwrap().model).unwrap(), &expected);
     }
 }
 

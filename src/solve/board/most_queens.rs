@@ -2,11 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::method::Method;
-use super::scheduler::{self, Member, Share, Turn};
-use super::scoreboard::Scoreboard;
-use super::tuning::{PACKING_STAGES, SWAP_PATIENCE};
-use super::{Options, Solver, direct, optimize};
+use super::direct;
 use crate::board::Problem;
 use crate::check::{Answer, Solution};
 use crate::compile::Compiled;
@@ -16,6 +12,11 @@ use crate::model::Assignment;
 use crate::queens::Reduced;
 use crate::search::Run;
 use crate::search::packing::{Packing, Swaps};
+use crate::solve::method::Method;
+use crate::solve::scheduler::{self, Member, Share, Turn};
+use crate::solve::scoreboard::Scoreboard;
+use crate::solve::tuning::{PACKING_STAGES, SWAP_PATIENCE};
+use crate::solve::{Options, Solver, optimize};
 
 /// `most` queens, pins included, are known to be the most that could fit.
 pub(super) fn solve(problem: &Problem, most: u32, options: &Options) -> Result<Answer> {
@@ -24,7 +25,7 @@ pub(super) fn solve(problem: &Problem, most: u32, options: &Options) -> Result<A
         Err(contradiction) => return Ok(direct::refuted(problem, &contradiction)),
     };
     let (packing, pins) = (Packing::new(&reduced)?, reduced.fixed.len());
-    let compiled = Compiled::presolved(problem, reduced)?;
+    let compiled = Compiled::plain(problem.into(), reduced.ground()?);
     let score = Score { scoreboard: Scoreboard::new(&compiled, options)?.by(Solver::Backtrack.name()), pins };
     score.limit(most as usize - pins);
     score.scoreboard.answer(close_the_gap(&packing, &score, options))

@@ -1,25 +1,46 @@
-//! The default solver: cheap methods first, then complete ones.
+//! The methods that know the rules of N-queens. `auto` tries the cheap ones first, and then complete ones.
+
+pub(super) mod direct;
+mod first;
+mod list;
+mod most_queens;
 
 use std::ops::ControlFlow::{self, Break, Continue};
 use std::sync::OnceLock;
 
+pub(super) use first::first;
+pub(super) use list::{count, list};
+
+use super::method::Method;
 use super::scheduler::{self, Member, Share, Turn};
 use super::scoreboard::Scoreboard;
 use super::tuning::{LARGE, VAST};
-use super::{Options, Solver, direct, most_queens, optimize, portfolio};
+use super::{Options, Solver, formula, optimize};
 use crate::board::Problem;
 use crate::check::{Answer, Outcome, Solution};
-use crate::compile::{Compiled, Subject};
+use crate::compile::Compiled;
 use crate::error::{Error, Result};
 use crate::queens::{Contradiction, Frame, Reduced, TightLines};
 use crate::search::backtrack::Backtrack;
 use crate::search::min_conflicts::{self, Patience};
 
-pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
-    match subject {
-        Subject::Board(problem) if problem.is_maximizing() => most_queens(problem, options),
-        Subject::Board(problem) => board(problem, options),
-        _ => portfolio::solve(subject, options),
+pub(super) fn solve(problem: &Problem, options: &Options) -> Result<Answer> {
+    match (&options.method, problem.is_maximizing()) {
+        (&Method::Direct(method), _) => direct::search(problem, method, options),
+        (Method::Auto, true) => most_queens(problem, options),
+        (Method::Auto, false) => match cheap_methods(problem, options)? {
+            Break(answer) => Ok(answer),
+            Continue(frame) => match Reduced::within(&frame)? {
+                Ok(reduced) => backtrack_and_sat(problem, &reduced, options),
+                Err(contradiction) => Ok(direct::refuted(problem, &contradiction)),
+            },
+        },
+        (_, true) => most_queens::solve(problem, problem.n(), options),
+        (_, false) if !options.presolve => formula::solve(&options.compile_for_one(problem.into())?, options),
+        (_, false) => match Reduced::new(problem)? {
+            Ok(reduced) => direct::backtrack(problem, &reduced, &options.run()),
+            Err(contradiction) => Ok(direct::refuted(problem, &contradiction)),
+        },
     }
 }
 
@@ -29,7 +50,7 @@ fn backtrack_and_sat(problem: &Problem, reduced: &Reduced, options: &Options) ->
     let (first, compiled) = (OnceLock::new(), OnceLock::new());
     let options = &options.clone().solver(Solver::SAT).control(options.control.child());
     let backtrack = |_| {
-        _ = first.set(direct::backtrack_reduced(problem, reduced, &options.run())?);
+        _ = first.set(direct::backtrack(problem, reduced, &options.run())?);
         Ok(Turn::Decided)
     };
     let mut started = None;
@@ -37,7 +58,7 @@ fn backtrack_and_sat(problem: &Problem, reduced: &Reduced, options: &Options) ->
         let (scoreboard, worker) = match &mut started {
             Some(started) => started,
             empty => {
-                let presolved = Compiled::presolved(problem, reduced.clone())?;
+                let presolved = Compiled::plain(problem.into(), reduced.clone().ground()?);
                 let scoreboard = Scoreboard::new(compiled.get_or_init(|| presolved), options)?;
                 empty.insert((scoreboard.clone(), optimize::sat(scoreboard, options.clone())?))
             }
@@ -54,29 +75,6 @@ fn backtrack_and_sat(problem: &Problem, reduced: &Reduced, options: &Options) ->
     ];
     scheduler::run(members, options.run().threads, &options.control)?;
     first.into_inner().ok_or_else(Error::stopped)
-}
-
-/// The complete solver for listing or counting the solutions of a model.
-pub(super) fn enumerator(compiled: &Compiled<'_>) -> Solver {
-    let suits = compiled.model().objective().is_none()
-        && !compiled.has_helpers()
-        && Backtrack::for_model(compiled.model()).is_ok();
-    match compiled.model().is_propositional() {
-        _ if suits => Solver::Backtrack,
-        true => Solver::SAT,
-        false => Solver::Lcg,
-    }
-}
-
-fn board(problem: &Problem, options: &Options) -> Result<Answer> {
-    let frame = match cheap_methods(problem, options)? {
-        Break(answer) => return Ok(answer),
-        Continue(frame) => frame,
-    };
-    match Reduced::within(&frame)? {
-        Ok(reduced) => backtrack_and_sat(problem, &reduced, options),
-        Err(contradiction) => Ok(direct::refuted(problem, &contradiction)),
-    }
 }
 
 fn cheap_methods<'p>(problem: &'p Problem, options: &Options) -> Result<ControlFlow<Answer, Frame<'p>>> {
@@ -99,7 +97,7 @@ fn cheap_methods<'p>(problem: &'p Problem, options: &Options) -> Result<ControlF
     }
     options.control.note(|| format!("trying min-conflicts on {} open rows", frame.open_count()));
     if let Some(placement) = min_conflicts::solve(&frame, Patience::Brief, &options.run())? {
-        let solver = if frame.open_count() == 0 { direct::PRESOLVE } else { Solver::MinConflicts.name() };
+        let solver = if frame.open_count() == 0 { Answer::PRESOLVE } else { Solver::MinConflicts.name() };
         drop(frame);
         return direct::found(problem, placement, solver).map(Break);
     }

@@ -1,7 +1,5 @@
 //! Runs the methods that work on the board itself, and checks what they find.
 
-use super::method::Direct;
-use super::{Options, Solver};
 use crate::board::{Placement, Problem};
 use crate::check::{Answer, Evidence, Outcome, Solution, verify};
 use crate::error::{Error, Result};
@@ -9,8 +7,8 @@ use crate::queens::{Contradiction, Frame, Reduced};
 use crate::search::backtrack::Backtrack;
 use crate::search::min_conflicts::{self, Patience};
 use crate::search::{Run, construct, tabu};
-
-pub(super) const PRESOLVE: &str = "presolve";
+use crate::solve::method::Direct;
+use crate::solve::{Options, Solver};
 
 /// Runs an incomplete method, which gives up where there is no solution, unless pins clash outright.
 pub(super) fn search(problem: &Problem, method: Direct, options: &Options) -> Result<Answer> {
@@ -47,17 +45,7 @@ pub(super) fn constructed(problem: &Problem) -> Result<Option<Answer>> {
     Ok(Some(found(problem, placement, Solver::Construct)?.because(name)))
 }
 
-pub(super) fn backtrack(problem: &Problem, options: &Options) -> Result<Answer> {
-    if problem.is_maximizing() {
-        return super::most_queens::solve(problem, problem.n(), options);
-    }
-    match Reduced::new(problem)? {
-        Ok(reduced) => backtrack_reduced(problem, &reduced, &options.run()),
-        Err(contradiction) => Ok(refuted(problem, &contradiction)),
-    }
-}
-
-pub(super) fn backtrack_reduced(problem: &Problem, reduced: &Reduced, run: &Run) -> Result<Answer> {
+pub(super) fn backtrack(problem: &Problem, reduced: &Reduced, run: &Run) -> Result<Answer> {
     match Backtrack::for_board(reduced)?.find(run)? {
         Some(chosen) => found(
             problem,
@@ -68,8 +56,8 @@ pub(super) fn backtrack_reduced(problem: &Problem, reduced: &Reduced, run: &Run)
     }
 }
 
-pub(super) fn refuted(problem: &Problem, contradiction: &Contradiction) -> Answer {
-    Answer::new(Outcome::Infeasible, PRESOLVE, Evidence::Solver).because(contradiction.describe(problem))
+pub(in crate::solve) fn refuted(problem: &Problem, contradiction: &Contradiction) -> Answer {
+    Answer::refuted(contradiction.describe(problem))
 }
 
 pub(super) fn found(
