@@ -1,6 +1,6 @@
 //! Where output goes. A file appears whole or not at all.
 
-use std::fs::{self, File, OpenOptions};
+use std::fs::{self, OpenOptions};
 use std::io::ErrorKind::{BrokenPipe, Interrupted};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
@@ -203,7 +203,8 @@ fn is_same_file(input: &Path, target: &Path) -> bool {
     if input == Path::new("-") {
         use std::os::{fd::AsFd, unix::fs::MetadataExt};
         let identity = |file: fs::Metadata| (file.dev(), file.ino());
-        let stdin = io::stdin().as_fd().try_clone_to_owned().and_then(|stdin| File::from(stdin).metadata());
+        let stdin =
+            io::stdin().as_fd().try_clone_to_owned().and_then(|stdin| fs::File::from(stdin).metadata());
         return stdin.ok().zip(target.metadata().ok()).is_some_and(|(a, b)| identity(a) == identity(b));
     }
     resolved(input).is_ok_and(|input| input == target)
@@ -227,7 +228,7 @@ fn resolved(path: &Path) -> io::Result<PathBuf> {
 fn raw_stdout() -> Box<dyn Write + Send> {
     #[cfg(unix)]
     if let Ok(descriptor) = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned() {
-        return Box::new(File::from(descriptor));
+        return Box::new(fs::File::from(descriptor));
     }
     Box::new(io::stdout())
 }

@@ -25,6 +25,7 @@ const MOST_RUNS: usize = 1_000_000;
 
 /// Every problem, with every solver, with every encoding that applies, several times.
 #[derive(Debug, Clone)]
+#[must_use]
 pub struct Experiment<'s> {
     problems: Vec<(Case, Source<'s>)>,
     encodings: Vec<Encoding>,
@@ -77,13 +78,11 @@ impl<'s> Experiment<'s> {
     }
 
     /// Adds a problem. A runs file knows a model built in code by this `name` alone.
-    #[must_use]
     pub fn problem(self, name: &str, subject: impl Into<Subject<'s>>) -> Self {
         self.with_subject(name, subject.into(), None)
     }
 
     /// Adds the `instance` of the model `name` in which `parameter` has `value`. Plots are drawn against it.
-    #[must_use]
     pub fn swept(self, name: &str, parameter: &str, value: i64, instance: &'s Instance) -> Self {
         self.with_subject(name, instance.into(), Some((parameter, value)))
     }
@@ -108,7 +107,6 @@ impl<'s> Experiment<'s> {
     }
 
     /// The encodings to compare, in place of the default.
-    #[must_use]
     pub fn encodings(self, encodings: impl IntoIterator<Item = Encoding>) -> Self {
         let name = |encoding: &Encoding| Configuration::new(String::new(), Some(*encoding));
         let encodings = encodings.into_iter().unique_by(name).pad_using(1, |_| Encoding::new()).collect();
@@ -116,77 +114,65 @@ impl<'s> Experiment<'s> {
     }
 
     /// Adds an embedded solver.
-    #[must_use]
     pub fn solver(mut self, solver: Solver) -> Self {
         self.contenders.push(Contender::Embedded(solver));
         self
     }
 
     /// Adds another program as a solver.
-    #[must_use]
     pub fn outside_solver(mut self, solver: OutsideSolver) -> Self {
         self.contenders.push(Contender::Outside(solver.to_string()));
         self
     }
 
     /// As [`Options::presolve`](crate::Options::presolve).
-    #[must_use]
     pub fn presolve(self, presolve: bool) -> Self {
         Self { presolve, ..self }
     }
 
     /// The runs of each row. With 0, only the sizes are measured.
-    #[must_use]
     pub fn repeats(self, repeats: u32) -> Self {
         Self { repeats, ..self }
     }
 
     /// The seed of the first run's shuffle, counted up for the next ones.
-    #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }
 
     /// Whether formulas are shuffled. Without, each run has the formula's own order.
-    #[must_use]
     pub fn shuffle(self, shuffle: bool) -> Self {
         Self { shuffle, ..self }
     }
 
     /// The threads of each run.
-    #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: threads.max(1), ..self }
     }
 
     /// How long each run may take, grounding included.
-    #[must_use]
     pub fn time_limit(self, time_limit: Duration) -> Self {
         Self { time_limit, ..self }
     }
 
     /// The bytes that each run may hold, which takes a [`Self::worker`]. The default is three quarters
     /// of what is free.
-    #[must_use]
     pub fn memory_limit(self, bytes: u64) -> Self {
         Self { memory_limit: Some(bytes), ..self }
     }
 
     /// Asks for an objective of `bound` or better, as [`Export::bound`](crate::Export::bound) does, in place of
     /// the best one. A run is then one call to the solver.
-    #[must_use]
     pub fn bound(self, bound: impl Into<Decimal>) -> Self {
         Self { bound: Some(bound.into()), ..self }
     }
 
     /// How the SAT solvers optimise. Without, CaDiCaL shares its work among several strategies.
-    #[must_use]
     pub fn strategy(self, strategy: Strategy) -> Self {
         Self { strategy: Some(strategy), ..self }
     }
 
     /// Does only this share of the runs. [`Results::read`] joins the shards' files.
-    #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
     }
@@ -195,13 +181,11 @@ impl<'s> Experiment<'s> {
     /// is measured. `program` must call [`work`](super::work) when its argument is
     /// [`WORKER_COMMAND`](super::WORKER_COMMAND), as the `queenc` of this release does. A model built in
     /// code and a custom encoding cannot be handed to it.
-    #[must_use]
     pub fn worker(self, program: impl Into<PathBuf>) -> Self {
         Self { worker: Some(program.into()), ..self }
     }
 
     /// The command that reports are to state.
-    #[must_use]
     pub fn command(self, command: impl Into<String>) -> Self {
         Self { command: Some(command.into()), ..self }
     }

@@ -63,6 +63,7 @@ registry! {
 /// ```
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
 #[serde(default)]
+#[must_use]
 pub struct Encoding {
     pub(crate) amo: Amo,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
@@ -99,37 +100,31 @@ impl Encoding {
     }
 
     /// The encoding of "at most one".
-    #[must_use]
     pub fn amo(self, amo: Amo) -> Self {
         Self { amo, custom_amo: None, ..self }
     }
 
     /// Another encoding of "at most one" for the diagonals.
-    #[must_use]
     pub fn diagonal_amo(self, amo: Amo) -> Self {
         Self { diagonal_amo: Some(amo), ..self }
     }
 
     /// The size of the groups in the nested, commander, product and bimander encodings: 2 or more.
-    #[must_use]
     pub fn group_size(self, size: u32) -> Self {
         Self { group_size: Some(size), ..self }
     }
 
     /// The encoding of "at most k" and "at least k".
-    #[must_use]
     pub fn card(self, card: Card) -> Self {
         Self { card, ..self }
     }
 
     /// The encoding of weighted sums.
-    #[must_use]
     pub fn pb(self, pb: Pb) -> Self {
         Self { pb, ..self }
     }
 
     /// The encoding of integer variables.
-    #[must_use]
     pub fn int(self, int: IntEncoding) -> Self {
         Self { int, ..self }
     }

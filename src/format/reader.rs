@@ -26,6 +26,7 @@ const STREAMED_BYTES: u64 = 1 << 20;
 /// # Ok::<(), queenc::Error>(())
 /// ```
 #[derive(Debug, Clone, Default)]
+#[must_use]
 pub struct Reader {
     reading: Reading,
     notes: Vec<Note>,
@@ -38,28 +39,24 @@ impl Reader {
     }
 
     /// Whether rows and columns count from 0, where the file does not decide that.
-    #[must_use]
     pub fn zero_based(mut self, from_zero: bool) -> Self {
         self.reading.from_zero = from_zero;
         self
     }
 
     /// Whether a plain list gives each column's row.
-    #[must_use]
     pub fn by_column(mut self, by_column: bool) -> Self {
         self.reading.by_column = by_column;
         self
     }
 
     /// What `X` is in a grid. With `None`, a problem that could mean either is refused.
-    #[must_use]
     pub fn x_means(mut self, meaning: impl Into<Option<XMeans>>) -> Self {
         self.reading.x_means = meaning.into();
         self
     }
 
     /// How many of its CSPLib `diags` a problem excludes; with `None`, all.
-    #[must_use]
     pub fn diagonals(mut self, count: impl Into<Option<usize>>) -> Self {
         self.reading.diagonals = count.into();
         self

@@ -81,28 +81,25 @@ impl Variables {
 
     /// One more internal Boolean.
     pub fn fresh(&mut self) -> Result<Lit> {
-        let number = self.booleans();
-        require_variables(u64::from(number) + 1)?;
-        if let Some(Block { role: Role::Internal, indices: Indices::Grid(ranges), .. }) =
-            self.booleans.last_mut()
-            && let [(_, last)] = ranges.as_mut_slice()
-        {
-            *last += 1;
-        } else {
-            let index = i64::from(number) + 1;
-            self.declare("", Role::Internal, Domain::Boolean, Indices::Grid(vec![(index, index)]))?;
-        }
-        Ok(Lit::positive(number))
+        self.one_more(Domain::Boolean).map(Lit::positive)
     }
 
     /// One more internal integer.
     pub fn fresh_integer(&mut self, min: i64, max: i64) -> Result<Int> {
-        let (number, domain) = (self.integers(), Domain::Integer { min, max });
+        self.one_more(Domain::Integer { min, max }).map(Int)
+    }
+
+    /// The number of a new internal variable. It joins the last block if it can.
+    #[inline]
+    fn one_more(&mut self, domain: Domain) -> Result<u32> {
+        let (number, blocks) = match domain {
+            Domain::Boolean => (self.booleans(), &mut self.booleans),
+            Domain::Integer { .. } => (self.integers(), &mut self.integers),
+        };
         require_variables(u64::from(number) + 1)?;
-        if let Some(Block {
-            role: Role::Internal, indices: Indices::Grid(ranges), domain: last_domain, ..
-        }) = self.integers.last_mut()
-            && *last_domain == domain
+        if let Some(block) =
+            blocks.last_mut().filter(|block| block.role == Role::Internal && block.domain == domain)
+            && let Indices::Grid(ranges) = &mut block.indices
             && let [(_, last)] = ranges.as_mut_slice()
         {
             *last += 1;
@@ -110,7 +107,7 @@ impl Variables {
             let index = i64::from(number) + 1;
             self.declare("", Role::Internal, domain, Indices::Grid(vec![(index, index)]))?;
         }
-        Ok(Int(number))
+        Ok(number)
     }
 
     /// Drops the internal integers that are not `kept`, and gives each integer its new number.

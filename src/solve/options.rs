@@ -73,13 +73,7 @@ impl Solver {
 
     /// Whether the choice of an [`Encoding`] matters to it.
     pub fn takes_clauses(self) -> bool {
-        match Method::from(self) {
-            Method::Auto | Method::Sat(_) => true,
-            Method::Outside(program) => program.format.has_clauses(),
-            Method::Direct(_) | Method::Backtrack | Method::Lcg | Method::Ilp(_) | Method::Missing(_) => {
-                false
-            }
-        }
+        matches!(Method::from(self), Method::Auto | Method::Sat(_))
     }
 }
 
@@ -94,6 +88,7 @@ impl Solver {
 ///     .time_limit(std::time::Duration::from_secs(10));
 /// ```
 #[derive(Debug, Clone)]
+#[must_use]
 pub struct Options {
     pub(crate) method: Method,
     pub(crate) encoding: Encoding,
@@ -140,109 +135,92 @@ impl Options {
     }
 
     /// An embedded solver.
-    #[must_use]
     pub fn solver(self, solver: Solver) -> Self {
         Self { method: solver.into(), ..self }
     }
 
     /// Another program as the solver.
-    #[must_use]
     pub fn outside_solver(self, solver: OutsideSolver) -> Self {
         Self { method: Method::Outside(solver), ..self }
     }
 
     /// How constraints become clauses. `Auto` then uses a SAT solver, so that the choice counts.
-    #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
         Self { encoding, ..self }
     }
 
     /// Whether a board is presolved and a model simplified. Without, `Auto` gives a board's textbook
     /// formula to a SAT solver.
-    #[must_use]
     pub fn presolve(self, presolve: bool) -> Self {
         Self { presolve, ..self }
     }
 
     /// Seeds local search, and shuffles the formula for the solvers that take one. With one thread,
     /// the same options give the same answer every time.
-    #[must_use]
     pub fn seed(self, seed: u64) -> Self {
         Self { seed: Some(seed), ..self }
     }
 
     /// The most threads to use.
-    #[must_use]
     pub fn threads(self, threads: usize) -> Self {
         Self { threads: Some(threads.max(1)), ..self }
     }
 
     /// How long each call may take.
-    #[must_use]
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
     /// Lets another thread stop the work.
-    #[must_use]
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
     }
 
     /// Has [`solve`](fn@crate::solve) stop once the bound is within this share of the best objective. The outcome
     /// is then [`Outcome::Solved`](crate::Outcome::Solved), with its [bound](crate::Answer::bound).
-    #[must_use]
     pub fn gap(self, gap: f64) -> Self {
         Self { gap: Some(gap), ..self }
     }
 
     /// Values to start from, each with its variable's name and index, as [`Solution::values`] gives them. They may
     /// be partial or no longer valid, and a variable that the model lacks is passed over.
-    #[must_use]
     pub fn hint(self, values: impl IntoIterator<Item = (String, Vec<i64>, i64)>) -> Self {
         Self { hint: values.into_iter().collect(), ..self }
     }
 
     /// Has a SAT solver optimise in this one way, where it would share its work among several. `Auto` then uses a
     /// SAT solver.
-    #[must_use]
     pub fn strategy(self, strategy: Strategy) -> Self {
         Self { strategy: Some(strategy), ..self }
     }
 
     /// Asks [`solve`](crate::solve) for the lexicographically first solution: on a board, the
     /// leftmost queens from the top; in a model, true before false and small before large.
-    #[must_use]
     pub fn lex_first(self, lex_first: bool) -> Self {
         Self { lex_first, ..self }
     }
 
     /// Keeps one solution of each class under the problem's symmetries.
-    #[must_use]
     pub fn up_to_symmetry(self, up_to_symmetry: bool) -> Self {
         Self { up_to_symmetry, ..self }
     }
 
     /// Searches only one piece of the whole. [`merge`](crate::present::merge) joins the pieces' reports.
-    #[must_use]
     pub fn shard(self, shard: Shard) -> Self {
         Self { shard: Some(shard), ..self }
     }
 
     /// The settings of [`Solver::Tabu`].
-    #[must_use]
     pub fn tabu(self, tabu: tabu::Settings) -> Self {
         Self { tabu, ..self }
     }
 
     /// Calls `listener` with an account, for people, of each iteration of [`Solver::Tabu`].
-    #[must_use]
     pub fn on_tabu_move(self, listener: impl Fn(&str) + Send + Sync + 'static) -> Self {
         Self { on_tabu_move: Some(Listener(Arc::new(listener))), ..self }
     }
 
     /// Calls `listener` with each better solution while an objective is optimised.
-    #[must_use]
     pub fn on_improvement(self, listener: impl Fn(&Solution) + Send + Sync + 'static) -> Self {
         Self { on_improvement: Some(Listener(Arc::new(listener))), ..self }
     }

@@ -107,6 +107,7 @@ impl Format {
 /// # Ok::<(), queenc::Error>(())
 /// ```
 #[derive(Debug, Clone)]
+#[must_use]
 pub struct Export {
     pub(crate) format: Format,
     encoding: Encoding,
@@ -148,34 +149,29 @@ impl Export {
     }
 
     /// How constraints become clauses, in DIMACS and WCNF.
-    #[must_use]
     pub fn encoding(self, encoding: Encoding) -> Self {
         Self { encoding, ..self }
     }
 
     /// The order of a board's square variables.
-    #[must_use]
     pub fn numbering(mut self, numbering: Numbering) -> Self {
         self.recipe.numbering = numbering;
         self
     }
 
     /// Whether a board's pinned and attacked squares are left without a variable.
-    #[must_use]
     pub fn presolve(mut self, presolve: bool) -> Self {
         self.recipe.presolve = presolve;
         self
     }
 
     /// Whether to keep one solution of each class under a program's declared symmetries.
-    #[must_use]
     pub fn break_symmetry(mut self, break_symmetry: bool) -> Self {
         self.recipe.break_symmetry = break_symmetry;
         self
     }
 
     /// Shuffles the variables and the constraints, as [`Options::seed`](crate::Options::seed) does.
-    #[must_use]
     pub fn seed(mut self, seed: u64) -> Self {
         self.recipe.shuffle = Some(seed);
         self
@@ -183,7 +179,6 @@ impl Export {
 
     /// Asks for an objective of `bound` or better, in place of the best one. For a model with decimals or several
     /// objectives, [`Scale::limit`](crate::lang::Scale::limit) gives that integer.
-    #[must_use]
     pub fn bound(self, bound: i64) -> Self {
         Self { bound: Some(bound), ..self }
     }
@@ -201,44 +196,37 @@ impl Export {
     /// assert_eq!(answer.bound(), Some(2));
     /// # Ok::<(), queenc::Error>(())
     /// ```
-    #[must_use]
     pub fn relax(self, is_relaxed: bool) -> Self {
         Self { is_relaxed, ..self }
     }
 
     /// Whether a comment names each constraint in DIMACS, WCNF and OPB. LP and MPS always name their rows.
-    #[must_use]
     pub fn annotate(self, is_annotated: bool) -> Self {
         Self { is_annotated, ..self }
     }
 
     /// Whether annotated DIMACS and WCNF also say what each auxiliary variable means, and give each clause by the
     /// names of its variables.
-    #[must_use]
     pub fn names(self, has_names: bool) -> Self {
         Self { has_names, ..self }
     }
 
     /// Whether WCNF has the form from before 2022, which clasp and Sat4j read.
-    #[must_use]
     pub fn old_wcnf(self, is_old_wcnf: bool) -> Self {
         Self { is_old_wcnf, ..self }
     }
 
     /// Whether [`Self::write`] compresses the file with gzip.
-    #[must_use]
     pub fn compress(self, is_compressed: bool) -> Self {
         Self { is_compressed, ..self }
     }
 
     /// Whether OPB's first line leaves out `#equal=` and `intsize=`, which clasp cannot read.
-    #[must_use]
     pub fn short_header(self, has_short_header: bool) -> Self {
         Self { has_short_header, ..self }
     }
 
     /// Lets the export be stopped.
-    #[must_use]
     pub fn control(self, control: Control) -> Self {
         Self { control, ..self }
     }

@@ -25,7 +25,8 @@ impl AllDifferent<i64> {
 impl Decomposition for AllDifferent<Sum> {
     fn condition(&self, builder: &mut Builder, _: Context) -> Result<Condition> {
         builder.budget.foresee((self.0.len() as u64).pow(2))?;
-        let pairs = self.0.iter().array_combinations().map(|[a, b]| builder.compare(a, Comparison::Unequal, b));
+        let pairs =
+            self.0.iter().array_combinations().map(|[a, b]| builder.compare(a, Comparison::Unequal, b));
         pairs.process_results(|pairs| Condition::all(pairs))
     }
 

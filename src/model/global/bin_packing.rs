@@ -20,7 +20,13 @@ pub(crate) struct BinPacking<T> {
 impl<T> BinPacking<T> {
     pub(super) fn try_map<U, E>(&self, f: Map<'_, T, U, E>) -> Result<BinPacking<U>, E> {
         let (bins, limits) = (each(&self.bins, f)?, each(&self.limits, f)?);
-        Ok(BinPacking { bins, limits, weights: self.weights.clone(), first: self.first, is_exact: self.is_exact })
+        Ok(BinPacking {
+            bins,
+            limits,
+            weights: self.weights.clone(),
+            first: self.first,
+            is_exact: self.is_exact,
+        })
     }
 }
 
@@ -37,7 +43,10 @@ impl BinPacking<i64> {
 
 impl Decomposition for BinPacking<Sum> {
     fn condition(&self, builder: &mut Builder, context: Context) -> Result<Condition> {
-        let (bins, comparison) = (builder.shortened(&self.bins)?, if self.is_exact { Comparison::Equal } else { Comparison::AtMost });
+        let (bins, comparison) = (
+            builder.shortened(&self.bins)?,
+            if self.is_exact { Comparison::Equal } else { Comparison::AtMost },
+        );
         let range = IntSet::range(self.first, self.first + self.limits.len() as i64 - 1);
         let mut parts: Vec<_> = bins.iter().map(|bin| builder.member(bin, &range)).collect::<Result<_>>()?;
         for (bin, limit) in (self.first..).zip(&self.limits) {
@@ -46,7 +55,10 @@ impl Decomposition for BinPacking<Sum> {
         }
         // No single bin knows that all the weight must go somewhere.
         if context == Context::Required {
-            let weight = self.weights.iter().try_fold(Sum::default(), |sum, &weight| sum.plus(1, &Sum::constant(weight)))?;
+            let weight = self
+                .weights
+                .iter()
+                .try_fold(Sum::default(), |sum, &weight| sum.plus(1, &Sum::constant(weight)))?;
             let room = self.limits.iter().try_fold(Sum::default(), |sum, limit| sum.plus(1, limit))?;
             parts.push(builder.compare(&weight, comparison, &room)?);
         }

@@ -16,14 +16,21 @@ pub(crate) struct Cardinality<T> {
 
 impl<T> Cardinality<T> {
     pub(super) fn try_map<U, E>(&self, f: Map<'_, T, U, E>) -> Result<Cardinality<U>, E> {
-        Ok(Cardinality { items: each(&self.items, f)?, values: self.values.clone(), counts: each(&self.counts, f)? })
+        Ok(Cardinality {
+            items: each(&self.items, f)?,
+            values: self.values.clone(),
+            counts: each(&self.counts, f)?,
+        })
     }
 }
 
 impl Cardinality<i64> {
     pub(super) fn holds(&self) -> bool {
         let found = self.items.iter().counts();
-        self.values.iter().zip(&self.counts).all(|(value, &count)| *found.get(value).unwrap_or(&0) as i64 == count)
+        self.values
+            .iter()
+            .zip(&self.counts)
+            .all(|(value, &count)| *found.get(value).unwrap_or(&0) as i64 == count)
     }
 }
 

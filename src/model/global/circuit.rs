@@ -28,8 +28,11 @@ impl Circuit<i64> {
             return false;
         };
         let moving = (0..next.len()).filter(|&node| next[node] != node).collect_vec();
-        let tour = |start| std::iter::successors(Some(start), |&node| Some(next[node]).filter(|&to| to != start)).count();
-        (self.may_skip || moving.len() == next.len()) && moving.first().is_none_or(|&start| tour(start) == moving.len())
+        let tour = |start| {
+            std::iter::successors(Some(start), |&node| Some(next[node]).filter(|&to| to != start)).count()
+        };
+        (self.may_skip || moving.len() == next.len())
+            && moving.first().is_none_or(|&start| tour(start) == moving.len())
     }
 }
 
@@ -62,18 +65,22 @@ impl Decomposition for Circuit<Sum> {
             parts.push(next.defined);
             node = next.value;
         }
-        Ok(Condition::all(parts.into_iter().chain(stays.into_iter().map(|(_, excuses)| Condition::any(excuses)))))
+        Ok(Condition::all(
+            parts.into_iter().chain(stays.into_iter().map(|(_, excuses)| Condition::any(excuses))),
+        ))
     }
 
     fn require(&self, builder: &mut Builder, label: Label<'_>) -> Result<()> {
         let (successors, first) = (builder.shortened(&self.successors)?, self.first);
         let nodes = IntSet::range(first, first + successors.len() as i64 - 1);
-        let choices = successors.iter().map(|successor| Ok(builder.reach(successor)?.intersection(&nodes).len()));
+        let choices =
+            successors.iter().map(|successor| Ok(builder.reach(successor)?.intersection(&nodes).len()));
         builder.budget.foresee(choices.sum::<Result<u64>>()?)?;
         let mut edges = Vec::new();
         for (from, successor) in (0..).zip(&successors) {
             let own = first + i64::from(from);
-            let allowed = if self.may_skip { nodes.clone() } else { nodes.difference(&IntSet::range(own, own)) };
+            let allowed =
+                if self.may_skip { nodes.clone() } else { nodes.difference(&IntSet::range(own, own)) };
             let is_allowed = builder.member(successor, &allowed)?;
             builder.require(label, is_allowed)?;
             for value in builder.reach(successor)?.intersection(&allowed).iter() {

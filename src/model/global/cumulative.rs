@@ -39,7 +39,9 @@ struct Interval {
 
 impl<T> Cumulative<T> {
     pub(super) fn try_map<U, E>(&self, f: Map<'_, T, U, E>) -> Result<Cumulative<U>, E> {
-        let task = |task: &Task<T>| Ok(Task { start: f(&task.start)?, duration: f(&task.duration)?, demand: f(&task.demand)? });
+        let task = |task: &Task<T>| {
+            Ok(Task { start: f(&task.start)?, duration: f(&task.duration)?, demand: f(&task.demand)? })
+        };
         Ok(Cumulative { tasks: self.tasks.iter().map(task).try_collect()?, capacity: f(&self.capacity)? })
     }
 }
@@ -78,7 +80,8 @@ impl Decomposition for Cumulative<Sum> {
         let task_times = intervals.iter().map(|task| task.window.len()).fold(0, u64::saturating_add);
         let pairs = (intervals.len() as u64).pow(2);
         let times = if task_times <= (TIMES_PER_PAIR * pairs).min(TASK_TIMES.max(pairs)) {
-            let starts: Vec<IntSet> = intervals.iter().map(|task| builder.reach(&task.start)).try_collect()?;
+            let starts: Vec<IntSet> =
+                intervals.iter().map(|task| builder.reach(&task.start)).try_collect()?;
             let windows = IntSet::of_runs(intervals.iter().flat_map(|task| task.window.runs()));
             let starts = IntSet::of_runs(starts.iter().flat_map(IntSet::runs));
             starts.intersection(&windows).iter().map(Sum::constant).collect()

@@ -17,15 +17,21 @@ pub(crate) struct Disjunctive<T> {
 
 impl<T> Disjunctive<T> {
     pub(super) fn try_map<U, E>(&self, f: Map<'_, T, U, E>) -> Result<Disjunctive<U>, E> {
-        Ok(Disjunctive { starts: each(&self.starts, f)?, durations: each(&self.durations, f)?, is_strict: self.is_strict })
+        Ok(Disjunctive {
+            starts: each(&self.starts, f)?,
+            durations: each(&self.durations, f)?,
+            is_strict: self.is_strict,
+        })
     }
 }
 
 impl Disjunctive<i64> {
     pub(super) fn holds(&self) -> bool {
         let tasks = self.starts.iter().zip(&self.durations).filter(|task| self.is_strict || *task.1 != 0);
-        let is_before = |((&start, &duration), (&next, _))| i128::from(start) + i128::from(duration) <= i128::from(next);
-        self.durations.iter().all(|&duration| duration >= 0) && tasks.sorted_unstable().tuple_windows().all(is_before)
+        let is_before =
+            |((&start, &duration), (&next, _))| i128::from(start) + i128::from(duration) <= i128::from(next);
+        self.durations.iter().all(|&duration| duration >= 0)
+            && tasks.sorted_unstable().tuple_windows().all(is_before)
     }
 }
 
@@ -36,7 +42,10 @@ impl Decomposition for Disjunctive<Sum> {
         for (start, duration) in self.starts.iter().zip(&self.durations) {
             parts.push(builder.compare_with_zero(duration.clone(), Comparison::AtLeast)?);
             let is_empty = builder.compare_with_zero(duration.clone(), Comparison::AtMost)?;
-            tasks.push((builder.span(start, duration)?, Condition::all([Condition::Constant(!self.is_strict), is_empty])));
+            tasks.push((
+                builder.span(start, duration)?,
+                Condition::all([Condition::Constant(!self.is_strict), is_empty]),
+            ));
         }
         for [(a, a_is_free), (b, b_is_free)] in tasks.iter().array_combinations() {
             parts.push(Condition::any([a_is_free.clone(), b_is_free.clone(), builder.apart(a, b)?]));

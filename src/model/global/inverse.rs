@@ -20,7 +20,8 @@ impl<T> Inverse<T> {
 impl Inverse<i64> {
     pub(super) fn holds(&self) -> bool {
         let [there, back] = &self.sides;
-        let leads_back = |(from, &to)| position(to, self.firsts[1], back.len()).is_some_and(|to| back[to] == from);
+        let leads_back =
+            |(from, &to)| position(to, self.firsts[1], back.len()).is_some_and(|to| back[to] == from);
         there.len() == back.len() && (self.firsts[0]..).zip(there).all(leads_back)
     }
 }

@@ -28,7 +28,10 @@ impl Decomposition for Lex<Sum> {
     fn condition(&self, builder: &mut Builder, context: Context) -> Result<Condition> {
         let mut rest = Condition::Constant(self.left.len() + usize::from(self.is_strict) <= self.right.len());
         for (left, right) in self.left.iter().zip(&self.right).rev() {
-            let decided = Condition::any([builder.compare(left, Comparison::Less, right)?, builder.name(rest, context)?]);
+            let decided = Condition::any([
+                builder.compare(left, Comparison::Less, right)?,
+                builder.name(rest, context)?,
+            ]);
             rest = Condition::all([builder.compare(left, Comparison::AtMost, right)?, decided]);
         }
         Ok(rest)

@@ -3,6 +3,19 @@
 //! Each is one file with a struct over its arguments `T`, and three things for it: `try_map`, which reaches the
 //! arguments; `holds`, its meaning on values, which only the checkers and searches use; and its [`Decomposition`].
 
+mod all_different;
+mod bin_packing;
+mod cardinality;
+mod circuit;
+pub(super) mod cumulative;
+mod disjunctive;
+mod inverse;
+mod lex;
+mod rectangles;
+pub(super) mod regular;
+mod routes;
+pub(super) mod table;
+
 use std::convert::Infallible;
 
 use super::{Builder, Condition, Label, Sum};
@@ -10,7 +23,7 @@ use crate::error::Result;
 
 macro_rules! globals {
     ($($file:ident::$Global:ident,)+) => {
-        $(pub(crate) mod $file; pub(crate) use $file::$Global;)+
+        $(pub(crate) use $file::$Global;)+
 
         #[derive(Debug, Clone, PartialEq, Eq, Hash)]
         pub(crate) enum Global<T = Sum> {

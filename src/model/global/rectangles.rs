@@ -47,7 +47,12 @@ impl Decomposition for Rectangles<Sum> {
             rectangles.push((builder.span(x, width)?, builder.span(y, height)?, Condition::any(is_free)));
         }
         let pairs = rectangles.iter().array_combinations().map(|[a, b]| {
-            Ok(Condition::any([a.2.clone(), b.2.clone(), builder.apart(&a.0, &b.0)?, builder.apart(&a.1, &b.1)?]))
+            Ok(Condition::any([
+                a.2.clone(),
+                b.2.clone(),
+                builder.apart(&a.0, &b.0)?,
+                builder.apart(&a.1, &b.1)?,
+            ]))
         });
         pairs.process_results(|pairs| Condition::all(pairs))
     }
@@ -56,14 +61,20 @@ impl Decomposition for Rectangles<Sum> {
     fn require(&self, builder: &mut Builder, label: Label<'_>) -> Result<()> {
         let are_apart = self.condition(builder, Context::Required)?;
         builder.require(label, are_apart)?;
-        let least_size = self.sizes.iter().flatten().map(|size| builder.bounds(size)).fold_ok(i64::MAX, |least, ends| least.min(ends.0))?;
+        let least_size = self
+            .sizes
+            .iter()
+            .flatten()
+            .map(|size| builder.bounds(size))
+            .fold_ok(i64::MAX, |least, ends| least.min(ends.0))?;
         for (along, across) in [(0, 1), (1, 0)].into_iter().filter(|_| (0..i64::MAX).contains(&least_size)) {
             let (mut low, mut high) = (i64::MAX, i64::MIN);
             for (start, size) in self.starts[across].iter().zip(&self.sizes[across]) {
                 low = low.min(builder.bounds(start)?.0);
                 high = high.max(builder.bounds(&start.clone().plus(1, size)?)?.1);
             }
-            let tasks = izip!(self.starts[along].clone(), self.sizes[along].clone(), self.sizes[across].clone());
+            let tasks =
+                izip!(self.starts[along].clone(), self.sizes[along].clone(), self.sizes[across].clone());
             let tasks = tasks.map(|(start, duration, demand)| Task { start, duration, demand }).collect();
             let load = Global::from(Cumulative { tasks, capacity: Sum::constant(high.saturating_sub(low)) });
             if builder.takes.includes(Constraint::Global(&load)) {

@@ -46,7 +46,8 @@ impl Regular<i64> {
     pub(super) fn holds(&self) -> bool {
         let Automaton { transitions, start, accepting } = &*self.automaton;
         let reached = self.word.iter().fold(BTreeSet::from([*start]), |states, &letter| {
-            let steps = transitions.iter().filter(|step| step.letter == letter && states.contains(&step.from));
+            let steps =
+                transitions.iter().filter(|step| step.letter == letter && states.contains(&step.from));
             steps.map(|step| step.to).collect()
         });
         accepting.iter().any(|state| reached.contains(state))
@@ -63,8 +64,9 @@ impl Decomposition for Regular<Sum> {
                 let way = Condition::all([reached[&from].clone(), is_any(builder, letter, &letters)?]);
                 ways.entry(to).or_default().push(way);
             }
-            let named =
-                ways.into_iter().map(|(to, ways)| Ok((to, builder.name(Condition::any(ways), Context::Mixed)?)));
+            let named = ways
+                .into_iter()
+                .map(|(to, ways)| Ok((to, builder.name(Condition::any(ways), Context::Mixed)?)));
             reached = named.collect::<Result<_>>()?;
         }
         Ok(Condition::any(automaton.accepting.iter().filter_map(|state| reached.remove(state))))
@@ -118,47 +120,46 @@ impl Decomposition for Regular<Sum> {
         }
         Ok(())
     }
-
 }
 
-    fn is_any(builder: &mut Builder, letter: &Sum, values: &[i64]) -> Result<Condition> {
-        if builder.reach(letter)?.len() == values.len() as u64 {
-            return Ok(Condition::Constant(true));
-        }
-        values
-            .iter()
-            .map(|&value| builder.has_value(letter, value))
-            .process_results(|values| Condition::any(values))
+fn is_any(builder: &mut Builder, letter: &Sum, values: &[i64]) -> Result<Condition> {
+    if builder.reach(letter)?.len() == values.len() as u64 {
+        return Ok(Condition::Constant(true));
     }
+    values
+        .iter()
+        .map(|&value| builder.has_value(letter, value))
+        .process_results(|values| Condition::any(values))
+}
 
-    /// The transitions that lie on a path from the start to acceptance.
-    fn unroll(builder: &mut Builder, word: &[Sum], automaton: &Automaton) -> Result<Vec<Layer>> {
-        let (transitions, letters) = (automaton.transitions.len(), word.len());
-        if transitions.saturating_mul(letters) > UNROLLED {
-            return Err(Error::too_large(format!(
-                "{transitions} transitions for each of {letters} letters are past the limit of {UNROLLED} in all"
-            )));
-        }
-        builder.budget.spend((transitions * letters) as u64)?;
-        let mut states = BTreeSet::from([automaton.start]);
-        let mut layers = Vec::new();
-        for letter in word {
-            let (reach, mut layer) = (builder.reach(letter)?, Layer::new());
-            for step in automaton
-                .transitions
-                .iter()
-                .filter(|step| states.contains(&step.from) && reach.contains(step.letter))
-            {
-                layer.entry((step.from, step.to)).or_default().push(step.letter);
-            }
-            layer.values_mut().for_each(|letters| *letters = letters.iter().copied().unique().collect());
-            states = layer.keys().map(|ends| ends.1).collect();
-            layers.push(layer);
-        }
-        states = automaton.accepting.iter().copied().collect();
-        for layer in layers.iter_mut().rev() {
-            layer.retain(|ends, _| states.contains(&ends.1));
-            states = layer.keys().map(|ends| ends.0).collect();
-        }
-        Ok(layers)
+/// The transitions that lie on a path from the start to acceptance.
+fn unroll(builder: &mut Builder, word: &[Sum], automaton: &Automaton) -> Result<Vec<Layer>> {
+    let (transitions, letters) = (automaton.transitions.len(), word.len());
+    if transitions.saturating_mul(letters) > UNROLLED {
+        return Err(Error::too_large(format!(
+            "{transitions} transitions for each of {letters} letters are past the limit of {UNROLLED} in all"
+        )));
     }
+    builder.budget.spend((transitions * letters) as u64)?;
+    let mut states = BTreeSet::from([automaton.start]);
+    let mut layers = Vec::new();
+    for letter in word {
+        let (reach, mut layer) = (builder.reach(letter)?, Layer::new());
+        for step in automaton
+            .transitions
+            .iter()
+            .filter(|step| states.contains(&step.from) && reach.contains(step.letter))
+        {
+            layer.entry((step.from, step.to)).or_default().push(step.letter);
+        }
+        layer.values_mut().for_each(|letters| *letters = letters.iter().copied().unique().collect());
+        states = layer.keys().map(|ends| ends.1).collect();
+        layers.push(layer);
+    }
+    states = automaton.accepting.iter().copied().collect();
+    for layer in layers.iter_mut().rev() {
+        layer.retain(|ends, _| states.contains(&ends.1));
+        states = layer.keys().map(|ends| ends.0).collect();
+    }
+    Ok(layers)
+}

@@ -29,11 +29,17 @@ impl Routes<i64> {
             next[from].push(to);
             entries[to] += 1;
         }
-        let route = |&start: &usize| std::iter::successors(Some(start), |&node| next[node].first().copied()).take_while(|&node| node != 0).count();
+        let route = |&start: &usize| {
+            std::iter::successors(Some(start), |&node| next[node].first().copied())
+                .take_while(|&node| node != 0)
+                .count()
+        };
         let skipped = (1..self.nodes).filter(|&node| next[node] == [node]).count();
         self.arcs.iter().all(|arc| matches!(arc.2, 0 | 1))
             && (1..self.nodes).all(|node| next[node].len() == 1 && entries[node] == 1)
-            && next.first().is_none_or(|starts| starts.iter().map(route).sum::<usize>() + skipped == self.nodes - 1)
+            && next
+                .first()
+                .is_none_or(|starts| starts.iter().map(route).sum::<usize>() + skipped == self.nodes - 1)
     }
 }
 
@@ -68,7 +74,10 @@ impl Decomposition for Routes<Sum> {
                 let source = if from == to { Condition::Constant(true) } else { is_settled[from].clone() };
                 ways[to].push(Condition::all([source, is_taken.clone()]));
             }
-            is_settled = ways.into_iter().map(|ways| builder.name(Condition::any(ways), Context::Mixed)).try_collect()?;
+            is_settled = ways
+                .into_iter()
+                .map(|ways| builder.name(Condition::any(ways), Context::Mixed))
+                .try_collect()?;
         }
         Ok(Condition::all(is_settled.into_iter().chain([degrees])))
     }
@@ -79,7 +88,9 @@ impl Decomposition for Routes<Sum> {
         builder.require(label, degrees)?;
         let range = IntSet::range(1, self.nodes as i64 - 1);
         let positions: Vec<Sum> = (1..self.nodes).map(|_| builder.fresh_in(&range)).try_collect()?;
-        for (&(from, to, _), is_taken) in self.arcs.iter().zip(taken).filter(|(arc, _)| arc.0 != arc.1 && arc.0.min(arc.1) > 0) {
+        for (&(from, to, _), is_taken) in
+            self.arcs.iter().zip(taken).filter(|(arc, _)| arc.0 != arc.1 && arc.0.min(arc.1) > 0)
+        {
             let grows = builder.compare(&positions[from - 1], Comparison::Less, &positions[to - 1])?;
             builder.require(label, is_taken.implies(grows))?;
         }

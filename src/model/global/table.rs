@@ -57,7 +57,9 @@ impl Decomposition for Table<Sum> {
         let varying = (0..tuple.len()).filter(|&column| !tuple[column].terms.is_empty()).collect_vec();
         builder.require(label, Condition::Constant(!rows.is_empty()))?;
         let reaches: Vec<IntSet> = tuple.iter().map(|sum| builder.reach(sum)).try_collect()?;
-        if varying.len() > 2 && reaches.iter().map(IntSet::len).fold(1, u64::saturating_mul) < 2 * rows.len() as u64 {
+        if varying.len() > 2
+            && reaches.iter().map(IntSet::len).fold(1, u64::saturating_mul) < 2 * rows.len() as u64
+        {
             let allowed: FxHashSet<&Vec<i64>> = rows.into_iter().collect();
             let tuples = reaches.iter().map(|reach| reach.iter().collect_vec()).multi_cartesian_product();
             return tuples.filter(|row| !allowed.contains(row)).try_for_each(|row| {
@@ -92,17 +94,19 @@ impl Decomposition for Table<Sum> {
         }
         Ok(())
     }
-
 }
 
-fn possible_rows<'r>(builder: &mut Builder, tuple: &[Sum], rows: &'r [Vec<i64>]) -> Result<Vec<&'r Vec<i64>>> {
-        require_cells(rows.len() as u64, tuple.len())?;
-        builder.budget.spend((rows.len() * tuple.len()) as u64)?;
-        let reaches: Vec<IntSet> = tuple.iter().map(|sum| builder.reach(sum)).try_collect()?;
-        let is_possible =
-            |row: &&Vec<i64>| reaches.iter().zip(*row).all(|(reach, &value)| reach.contains(value));
-        Ok(rows.iter().filter(is_possible).unique().collect())
-    }
+fn possible_rows<'r>(
+    builder: &mut Builder,
+    tuple: &[Sum],
+    rows: &'r [Vec<i64>],
+) -> Result<Vec<&'r Vec<i64>>> {
+    require_cells(rows.len() as u64, tuple.len())?;
+    builder.budget.spend((rows.len() * tuple.len()) as u64)?;
+    let reaches: Vec<IntSet> = tuple.iter().map(|sum| builder.reach(sum)).try_collect()?;
+    let is_possible = |row: &&Vec<i64>| reaches.iter().zip(*row).all(|(reach, &value)| reach.contains(value));
+    Ok(rows.iter().filter(is_possible).unique().collect())
+}
 
 impl Builder {
     pub(in crate::model) fn is_row(&mut self, tuple: &[Sum], row: &[i64]) -> Result<Condition> {
