@@ -8,9 +8,10 @@ use rustc_hash::FxHashMap;
 
 use super::tree::{Fold, Op, Tree};
 use super::{Condition, Expr, Int, Lit, Operand, Owner, Shape};
-use crate::error::{Error, Result, counted};
+use crate::error::{Error, Result};
 use crate::model::{self, Domain, Global, Indices, IntSet, Role};
 use crate::syntax::Scale;
+use crate::wording::counted;
 
 /// With the expression and the object that Python makes of it.
 const BYTES_PER_HANDLE: u64 = 160;

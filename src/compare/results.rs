@@ -10,8 +10,9 @@ use super::journal::{self, Contents, Journal};
 use super::report::Names;
 use super::run::{Case, Configuration, Ending, Run, Setup, Sizes};
 use super::{Row, Score, View, summary};
-use crate::error::{Error, Note, Result, counted};
+use crate::error::{Error, Note, Result};
 use crate::read::Input;
+use crate::wording::counted;
 
 /// The runs of an [`Experiment`](super::Experiment).
 #[derive(Debug, Default)]

@@ -15,7 +15,7 @@ pub(super) fn processor() -> Option<String> {
     Some(format!(
         "{}, {}",
         brand.unwrap_or(std::env::consts::ARCH),
-        crate::error::counted(system.cpus().len(), "logical core")
+        crate::wording::counted(system.cpus().len(), "logical core")
     ))
 }
 

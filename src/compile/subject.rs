@@ -8,11 +8,12 @@ use serde::{Deserialize, Serialize};
 use crate::board::{Diagonal, Part, Problem, Square};
 use crate::built::Model;
 use crate::check::Dimacs;
-use crate::error::{Error, Result, counted};
+use crate::error::{Error, Result};
 use crate::flatzinc::FlatZinc;
 use crate::front_end::FrontEnd;
 use crate::lang::{Data, Instance, Program, Scale};
 use crate::model::Label;
+use crate::wording::counted;
 
 /// What to solve, count, explain or export. Functions take a reference to any of them.
 #[derive(Debug, Clone, Copy)]

@@ -2,10 +2,10 @@
 
 use itertools::Itertools;
 
-use crate::error::counted;
 use crate::limits::MAGNITUDE;
 use crate::model::{Comparison, IntSet};
 use crate::syntax::flatzinc::{Call, Flat, Form, Function, Global, Predicate, Scalar};
+use crate::wording::counted;
 
 /// The bound that is assumed, unless the file has larger numbers or the integers are multiplied too often.
 const ASSUMED: i128 = 1_000_000;

@@ -12,11 +12,12 @@ use crate::board::{Mark, Picture, Problem, Square};
 use crate::check::Solution;
 use crate::check::source::{Question, Rows};
 use crate::control::Control;
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result};
 use crate::front_end::{FrontEnd, Ground, Wishes};
 use crate::model::{Array, Model};
 use crate::read::Shown;
 use crate::syntax::{self, Field, Ink, Origin, Scale, Standing, Tree};
+use crate::wording::suggestion;
 
 /// A [`Program`] with values for its parameters and, if it is drawn on a board, pins.
 ///

@@ -15,10 +15,11 @@ use crate::check::Dimacs;
 use crate::compile::Subject;
 use crate::control::Control;
 use crate::encode::{Amo, Encoding, IntEncoding};
-use crate::error::{Error, Result, counted};
+use crate::error::{Error, Result};
 use crate::format::export::{Export, Format, Listing, Manifest};
 use crate::model::{Indices, Lit};
 use crate::present::{Drawing, Findings};
+use crate::wording::counted;
 use inclusion::{Family, Inclusion};
 use side::Side;
 

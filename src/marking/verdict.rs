@@ -5,9 +5,9 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::board::{Numbering, Square};
-use crate::error::counted;
 use crate::present::Drawing;
 use crate::registry::registry;
+use crate::wording::counted;
 
 registry! {
     /// How a formula's solutions compare with a problem's.

@@ -11,7 +11,7 @@ use super::{
     Binary, Binder, Comparison, Datum, Expr, Fold, Located, Names, Node, Origin, Sort, Span, Type, Unit,
     named,
 };
-use crate::error::suggestion;
+use crate::wording::suggestion;
 
 impl Parser<'_> {
     /// Gives the `items` the same names if they all are names, and else the same decimal places.

@@ -11,7 +11,7 @@ use super::{
     Binary, Constant, Datum, Expr, Form, Labelled, Located, Names, Node, Origin, Sort, Span, Type, Unary,
     Unit, spelled,
 };
-use crate::error::suggestion;
+use crate::wording::suggestion;
 
 impl<'s> Parser<'s> {
     /// Gives `constant`, which is about to be declared, the value `datum`.

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use super::function::Definition;
 use super::token::{Class, FOLDS, Token};
 use super::{Datum, Flaw, Function, Labelled, Located, NESTING, SLOTS, Span, Tree, Type, Unit};
-use crate::error::suggestion;
+use crate::wording::suggestion;
 
 #[derive(Default)]
 pub(super) struct Parser<'s> {

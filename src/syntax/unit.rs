@@ -7,6 +7,7 @@ use std::collections::HashMap;
 use std::fmt;
 use std::sync::Arc;
 
+use itertools::Itertools;
 use serde::Serialize;
 
 use super::{Datum, Decimal};
@@ -45,6 +46,17 @@ pub enum Field {
     Name(String),
     /// What has no value, such as an entry at an index out of range.
     Blank,
+}
+
+impl Field {
+    /// An instance of the constraint `name`, as in `row 3` or `day_off (Ana, Mon)`.
+    pub(crate) fn write_instance(name: &str, index: &[Self], f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match index {
+            [] => f.write_str(name),
+            [only] => write!(f, "{name} {only}"),
+            _ => write!(f, "{name} ({})", index.iter().format(", ")),
+        }
+    }
 }
 
 impl Names {

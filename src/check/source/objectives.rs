@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use itertools::Itertools;
 use serde::Serialize;
 
 use super::evaluate::Interpreter;
@@ -24,11 +23,7 @@ pub struct Broken {
 /// As in `day_off (Ana, Mon)`.
 impl fmt::Display for Broken {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.index[..] {
-            [] => f.write_str(&self.name),
-            [index] => write!(f, "{} {index}", self.name),
-            indices => write!(f, "{} ({})", self.name, indices.iter().format(", ")),
-        }
+        Field::write_instance(&self.name, &self.index, f)
     }
 }
 

@@ -20,9 +20,10 @@ pub(super) use names::Names;
 pub use view::{Column, View};
 
 use super::{Results, Row};
-use crate::error::{Result, counted};
+use crate::error::Result;
 use crate::format::export::spreadsheet_safe;
 use crate::registry::registry;
+use crate::wording::counted;
 use table::{Cell, Table};
 
 registry! {

@@ -16,12 +16,12 @@ pub(super) use value::{IndexCount, Set, Value, starting_with};
 pub(super) use walk::Walk;
 
 use crate::control::Control;
-use crate::error::suggestion;
 use crate::model::{Budget, IntSet};
 use crate::syntax::{
     Binary, Binder, Comparison, Datum, Expr, Flaw, Fold, Function, Located, Node, Origin, SLOTS, Tree, Type,
     Unary, Unit, named,
 };
+use crate::wording::suggestion;
 
 pub(super) struct Evaluator<'a> {
     pub tree: &'a Tree,

@@ -10,7 +10,7 @@ use itertools::Itertools;
 
 use super::conflict::Core;
 use super::guard;
-use super::oracle::{Verdict, Word, decided};
+use super::oracle::{Verdict, Word};
 use crate::backend::{Reply, SatBackend};
 use crate::built;
 use crate::check::{Answer, Evidence, Solution, check_model};
@@ -86,9 +86,7 @@ impl Groups {
             Some(Some(group)) if members.binary_search(group).is_err() => Ok(()),
             _ => model.add(label, constraint),
         })?;
-        let answer = dispatch((&built::Model::of(model)).into(), &self.options)?;
-        let word = Word::of(&answer);
-        Ok(decided(answer)?.map_or_else(|| Verdict::Refuted(members.to_vec(), word), Verdict::solved))
+        Verdict::on(members, dispatch((&built::Model::of(model)).into(), &self.options)?)
     }
 
     /// Drops the members that a solver with cores soon finds it can do without.

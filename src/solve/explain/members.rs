@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::conflict::Core;
 use super::instances::Key;
-use super::oracle::{Oracle, Verdict, Word, decided};
+use super::oracle::{Oracle, Verdict, Word};
 use super::{ConstraintInstance, was_stopped};
 use crate::built;
 use crate::check::Outcome;
@@ -73,9 +73,7 @@ pub(super) fn needed(
                 _ => narrowed.add(label, constraint),
             }
         })?;
-        let answer = dispatch((&built::Model::of(narrowed)).into(), options)?;
-        let word = Word::of(&answer);
-        Ok(decided(answer)?.map_or_else(|| Verdict::Refuted(members.to_vec(), word), Verdict::solved))
+        Verdict::on(members, dispatch((&built::Model::of(narrowed)).into(), options)?)
     };
     let mut core =
         Core { members: (0..all.len()).collect(), word: Word::of(&options.says(Outcome::Infeasible)) };

@@ -61,11 +61,7 @@ pub struct ConstraintInstance {
 
 impl fmt::Display for ConstraintInstance {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match &self.fields[..] {
-            [] => f.write_str(&self.name),
-            [index] => write!(f, "{} {index}", self.name),
-            indices => write!(f, "{} ({})", self.name, indices.iter().format(", ")),
-        }
+        Field::write_instance(&self.name, &self.fields, f)
     }
 }
 

@@ -52,6 +52,12 @@ impl Verdict {
     pub fn solved(solution: Solution) -> Self {
         Self::Solvable(Some(solution))
     }
+
+    /// What the `answer` to a problem of only `members` says of them.
+    pub fn on(members: &[usize], answer: Answer) -> Result<Self> {
+        let word = Word::of(&answer);
+        Ok(decided(answer)?.map_or_else(|| Self::Refuted(members.to_vec(), word), Self::solved))
+    }
 }
 
 impl Word {
@@ -102,9 +108,8 @@ impl<'a> Oracle<'a> {
             Source::Model(ref mut groups) => return groups.ask(members),
             Source::Board(problem) => self.board(problem, members),
         };
-        let Some(answer) = board::decide(&board, self.options)? else { return Ok(Verdict::Solvable(None)) };
-        let word = Word::of(&answer);
-        Ok(decided(answer)?.map_or_else(|| Verdict::Refuted(members.to_vec(), word), Verdict::solved))
+        board::decide(&board, self.options)?
+            .map_or(Ok(Verdict::Solvable(None)), |answer| Verdict::on(members, answer))
     }
 
     /// A solution of the subject under only `members`, which include every named constraint, from the one that

@@ -1,8 +1,8 @@
 //! The predicates: FlatZinc's built-ins, and those that `minizinc/redefinitions.mzn` declares.
 
 use super::{Argument, Call, INFINITY, Scalar, Variable};
-use crate::error::counted;
 use crate::model::Comparison::{self, AtLeast, AtMost, Equal, Greater, Less, Unequal};
+use crate::wording::counted;
 use Kind::{Bool, Bools, Constant, Constants, Int, Ints, Range, Set};
 
 /// What a call says. Booleans are 0 and 1, so one predicate serves both types.

@@ -12,10 +12,9 @@ use super::json;
 use super::names::Names;
 use super::predicate::{Kind, SIGNATURES, Signature};
 use super::{Argument, Call, Flat, Form, Function, Goal, Output, Predicate, Scalar, Variable};
-use crate::error::counted;
 use crate::model::{Comparison, Indices, IntSet};
 use crate::syntax::{Located, Span};
-use crate::wording::suggestion;
+use crate::wording::{counted, suggestion};
 
 const NO_FLOATS: &str = "queenc solves models of integers and Booleans only";
 
