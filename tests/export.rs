@@ -439,7 +439,7 @@ fn a_failed_export_leaves_the_earlier_file_and_no_other() {
     let sandbox = Sandbox::new();
     sandbox.write("q.cnf", "earlier");
     sandbox.run("export 8 --maximize -o q.cnf").exits(2).complains("wcnf");
-    sandbox.run("export 3000 --amo pairwise -o q.cnf").exits(2).complains("--amo product");
+    sandbox.run("export 1400 --amo pairwise -o q.cnf").exits(2).complains("--amo product");
     sandbox.run("export 8 -o q.cnf --map q.cnf").exits(2);
     sandbox.run("export 900 --amo pairwise -o q.cnf --time-limit 0.05").exits(3);
     sandbox.run("export 8 -o missing/q.cnf").exits(4).complains("missing/q.cnf");

@@ -125,7 +125,7 @@ fn bad_input_is_named() {
         ("solve 7 --start 1,1,2,3,4,5,6", "1"),
         ("solve 7 --trace --solver cadical", "tabu"),
         ("solve 6 --proof p.drat --solver microlp", "varisat"),
-        ("solve 3000 --amo pairwise", "clauses"),
+        ("solve 1400 --amo pairwise", "clauses"),
         ("solve 100000 --solver cadical", "limit"),
         ("solve 8 --solver-cmd kissat", "{cnf}"),
         ("solve 8 --solver-cmd 'no-such-solver {cnf}'", "no-such-solver"),

@@ -89,7 +89,7 @@ fn an_outside_solver_is_never_taken_at_its_word() {
 
 #[test]
 fn bad_requests_are_refused_before_any_work() {
-    run("compare 8 3000 --amo pairwise").exits(2).complains("clauses");
+    run("compare 8 1400 --amo pairwise").exits(2).complains("clauses");
     run("compare 9..4").exits(2).complains("9..4");
     run("compare 8 --solver-cmd 'no-such-solver {cnf}'").exits(2).complains("no-such-solver");
     run("compare 8 --html missing/report.html").exits(4).complains("missing/report.html");
