@@ -59,7 +59,6 @@ impl Encoding {
     /// assert_eq!(queenc::count(&Problem::new(6)?, &options)?.exact(), Some(4));
     /// # Ok::<(), queenc::Error>(())
     /// ```
-    #[must_use]
     pub fn custom_amo(
         self,
         name: &'static str,
