@@ -7,9 +7,11 @@
 //! ```
 
 mod completion;
+mod puzzle;
 mod regions;
 mod search;
 
 pub use self::completion::unique_completion;
+pub use self::puzzle::{Hint, Move, Puzzle};
 pub use self::regions::regions;
 pub use crate::search::generate::{blocked, completion, diagonals, random_pins};

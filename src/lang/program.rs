@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::builtin::MODELS;
 use crate::error::Result;
-use crate::syntax::{self, Source, Tree};
+use crate::syntax::{self, Origin, Source, Tree};
 
 /// A model in the language of `.qc` files, parsed and type-checked. Clones are cheap.
 ///
@@ -62,6 +62,17 @@ impl Program {
     /// Its text.
     pub fn source(&self) -> &str {
         &self.source
+    }
+
+    /// The names of its parameters, in their order.
+    ///
+    /// ```
+    /// let model = queenc::Program::builtin("star-battle").expect("it is built in");
+    /// assert!(model.parameters().eq(["stars", "region"]));
+    /// ```
+    pub fn parameters(&self) -> impl Iterator<Item = &str> {
+        let parameters = self.tree.constants.iter().filter(|constant| constant.origin == Origin::Parameter);
+        parameters.map(|parameter| parameter.name.as_str())
     }
 
     pub(super) fn named_source(&self) -> Source<'_> {

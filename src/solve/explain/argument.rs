@@ -17,38 +17,62 @@ const WORK: usize = 20_000_000;
 /// Queens that have no choice, and then a row or column whose every free square leads nowhere.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Argument {
+pub struct Argument<L = Line> {
     /// In order.
-    pub forced: Vec<Forced>,
+    pub forced: Vec<Forced<L>>,
     /// It needs a queen.
-    pub line: Line,
+    pub line: L,
     /// One for each of its free squares. With none, the line is left empty.
-    pub cases: Vec<Case>,
+    pub cases: Vec<Case<L>>,
 }
 
 /// A queen on the last free square of a line.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Forced {
+pub struct Forced<L = Line> {
     /// Where it stands.
     pub square: Square,
     /// The row or column that forces it.
-    pub line: Line,
+    pub line: L,
 }
 
 /// A queen that is tried.
 #[derive(Debug, Clone, Serialize)]
 #[non_exhaustive]
-pub struct Case {
+pub struct Case<L = Line> {
     /// Where it stands.
     pub square: Square,
     /// Why that leads nowhere.
-    pub argument: Argument,
+    pub argument: Argument<L>,
+}
+
+/// Which lines need one queen each, and which queens cannot stand together.
+pub(crate) trait Rules<L> {
+    fn lines(&self, square: Square) -> impl Iterator<Item = L>;
+    /// A queen attacks its own square.
+    fn attacks(&self, queen: Square, square: Square) -> bool;
+}
+
+impl Rules<Line> for Problem {
+    fn lines(&self, square: Square) -> impl Iterator<Item = Line> {
+        [Line::Row(square.row), Line::Column(square.col)].into_iter()
+    }
+
+    fn attacks(&self, queen: Square, square: Square) -> bool {
+        Line::shared_by(queen, square).is_some()
+    }
 }
 
 impl Argument {
+    /// Lines of text, with squares written as in `problem`. The cases are numbered as [`Self::endings`] are.
+    pub fn describe(&self, problem: &Problem) -> String {
+        self.worded(problem, &|line| line.written(problem.notation(), problem.n()))
+    }
+}
+
+impl<L: Copy + Ord> Argument<L> {
     /// For each way in which it ends, the queens in the order they are placed, and the line that is left empty.
-    pub fn endings(&self) -> Vec<(Vec<Square>, Line)> {
+    pub fn endings(&self) -> Vec<(Vec<Square>, L)> {
         let forced = || self.forced.iter().map(|forced| forced.square);
         if self.cases.is_empty() {
             return vec![(forced().collect(), self.line)];
@@ -59,17 +83,29 @@ impl Argument {
             .collect()
     }
 
-    /// Lines of text, with squares written as in `problem`. The cases are numbered as [`Self::endings`] are.
-    pub fn describe(&self, problem: &Problem) -> String {
+    /// The shortest that is found with at most `most` endings. The `lines` lack a queen, and are sorted.
+    pub(crate) fn find(rules: &impl Rules<L>, free: &[Square], lines: &[L], most: usize) -> Option<Self> {
+        let mut argument = refute(rules, free, lines, most.min(MOST_CASES), &mut { WORK })?;
+        prune(rules, &mut argument, free);
+        Some(argument)
+    }
+
+    pub(crate) fn worded(&self, problem: &Problem, line: &dyn Fn(L) -> String) -> String {
         let mut text = String::new();
-        self.tell(problem, 0, "", &mut (!self.cases.is_empty()).then_some(0), &mut text);
+        self.tell((problem, line), 0, "", &mut (!self.cases.is_empty()).then_some(0), &mut text);
         text
     }
 
-    fn tell(&self, problem: &Problem, depth: usize, start: &str, cases: &mut Option<u32>, text: &mut String) {
-        let line = |line: Line| line.written(problem.notation(), problem.n());
+    fn tell(
+        &self,
+        names @ (problem, line): (&Problem, &dyn Fn(L) -> String),
+        depth: usize,
+        start: &str,
+        cases: &mut Option<u32>,
+        text: &mut String,
+    ) {
         let forced =
-            |forced: &Forced| format!("{} forces {}, ", line(forced.line), problem.name_of(forced.square));
+            |forced: &Forced<L>| format!("{} forces {}, ", line(forced.line), problem.name_of(forced.square));
         *text += &format!(
             "{}{start}{}{}",
             "  ".repeat(depth),
@@ -86,7 +122,7 @@ impl Argument {
             None => " has no free square.\n".to_owned(),
         };
         for (case, square) in self.cases.iter().zip(squares) {
-            case.argument.tell(problem, depth + 1, &format!("with {square}, "), cases, text);
+            case.argument.tell(names, depth + 1, &format!("with {square}, "), cases, text);
         }
     }
 
@@ -106,25 +142,21 @@ pub(super) fn find(problem: &Problem) -> Option<Argument> {
         .filter(|&square| frame.is_open(square))
         .collect_vec();
     let lines = rows.into_iter().map(Line::Row).chain(columns.into_iter().map(Line::Column)).collect_vec();
-    let mut work = WORK;
-    let mut argument = refute(&free, &lines, MOST_CASES, &mut work)?;
-    prune(&mut argument, &free);
-    Some(argument)
-}
-
-fn is_on(square: Square, line: Line) -> bool {
-    line == Line::Row(square.row) || line == Line::Column(square.col)
-}
-
-fn attacks(queen: Square, square: Square) -> bool {
-    Line::shared_by(queen, square).is_some()
+    Argument::find(problem, &free, &lines, MOST_CASES)
 }
 
 /// The argument with the fewest endings that it finds, if those are at most `most`. The `lines` are sorted.
-fn refute(free: &[Square], lines: &[Line], mut most: usize, work: &mut usize) -> Option<Argument> {
+fn refute<L: Copy + Ord>(
+    rules: &impl Rules<L>,
+    free: &[Square],
+    lines: &[L],
+    mut most: usize,
+    work: &mut usize,
+) -> Option<Argument<L>> {
+    let is_on = |square, line| rules.lines(square).contains(&line);
     *work = work.checked_sub(free.len() + lines.len())?;
     let mut counts = vec![0; lines.len()];
-    for line in free.iter().flat_map(|square| [Line::Row(square.row), Line::Column(square.col)]) {
+    for line in free.iter().flat_map(|&square| rules.lines(square)) {
         counts[lines.binary_search(&line).ok()?] += 1;
     }
     let mut best = None;
@@ -136,9 +168,9 @@ fn refute(free: &[Square], lines: &[Line], mut most: usize, work: &mut usize) ->
         // Each case takes one ending at least.
         let mut spare = most - count;
         for &square in free.iter().filter(|&&square| is_on(square, line)) {
-            let left = free.iter().copied().filter(|&other| !attacks(square, other)).collect_vec();
+            let left = free.iter().copied().filter(|&other| !rules.attacks(square, other)).collect_vec();
             let open = lines.iter().copied().filter(|&line| !is_on(square, line)).collect_vec();
-            let Some(mut then) = refute(&left, &open, spare + 1, work) else {
+            let Some(mut then) = refute(rules, &left, &open, spare + 1, work) else {
                 if count == 1 { return None } else { continue 'splits }
             };
             if count == 1 {
@@ -158,19 +190,25 @@ fn refute(free: &[Square], lines: &[Line], mut most: usize, work: &mut usize) ->
 }
 
 /// Drops the forced queens that nothing rests on. Returns the `free` squares that earlier queens must attack.
-fn prune(argument: &mut Argument, free: &[Square]) -> Vec<Square> {
-    let others = |line: Line, chosen: &[Square]| {
-        free.iter().copied().filter(|&square| is_on(square, line) && !chosen.contains(&square)).collect_vec()
+fn prune<L: Copy + Ord>(rules: &impl Rules<L>, argument: &mut Argument<L>, free: &[Square]) -> Vec<Square> {
+    let others = |line: L, chosen: &[Square]| {
+        free.iter()
+            .copied()
+            .filter(|&square| rules.lines(square).contains(&line) && !chosen.contains(&square))
+            .collect_vec()
     };
     let mut needed = others(argument.line, &argument.cases.iter().map(|case| case.square).collect_vec());
     for Case { square, argument } in &mut argument.cases {
-        needed.extend(prune(argument, free).into_iter().filter(|&other| !attacks(*square, other)));
+        needed
+            .extend(prune(rules, argument, free).into_iter().filter(|&other| !rules.attacks(*square, other)));
     }
     for position in (0..argument.forced.len()).rev() {
         let Forced { square, line } = argument.forced[position];
-        let is_earlier =
-            |other: Square| argument.forced[..position].iter().any(|forced| attacks(forced.square, other));
-        if needed.extract_if(.., |&mut other| attacks(square, other) && !is_earlier(other)).count() > 0 {
+        let is_earlier = |other: Square| {
+            argument.forced[..position].iter().any(|forced| rules.attacks(forced.square, other))
+        };
+        if needed.extract_if(.., |&mut other| rules.attacks(square, other) && !is_earlier(other)).count() > 0
+        {
             needed.extend(others(line, &[square]));
         } else {
             argument.forced.remove(position);
