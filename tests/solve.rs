@@ -35,17 +35,19 @@ fn every_solver_finds_both_of_naucks_boards() {
 }
 
 #[test]
-fn every_encoding_gives_92_different_boards() {
+fn every_encoding_lists_each_board_once() {
     let encoded =
         iproduct!(["cadical", "varisat"], Amo::ALL).map(|(solver, amo)| format!("{solver} --amo {amo}"));
-    for solver in encoded.chain(["microlp", "backtrack"].map(String::from)) {
-        let boards = run(&format!("solve 8 --all --json --solver {solver}"))
+    let cases = encoded.chain(["backtrack".to_owned()]).map(|solver| (solver, 8, 92));
+    // microlp starts afresh for each board.
+    for (solver, n, count) in cases.chain([("microlp".to_owned(), 7, 40)]) {
+        let boards = run(&format!("solve {n} --all --json --solver {solver}"))
             .exits(0)
             .json_lines()
             .iter()
             .map(columns)
             .collect_vec();
-        assert_eq!((boards.len(), boards.iter().unique().count()), (92, 92), "{solver}");
+        assert_eq!((boards.len(), boards.iter().unique().count()), (count, count), "{solver}");
     }
 }
 
