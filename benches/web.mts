@@ -48,12 +48,17 @@ const DECIDED = ".verdict:is(.good, .bad)";
 const board = (board: Parts["board"]) => fragment("board", { board, step: 0 });
 
 const files = readdirSync(DIST, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-const bytes = files.map((file) => readFileSync(join(file.parentPath, file.name)));
-console.log(`the whole site, by gzip: ${bytes.reduce((sum, file) => sum + gzipSync(file).length, 0)} bytes`);
+const weight = (names: RegExp) =>
+  files
+    .filter(({ name }) => names.test(name))
+    .reduce((sum, file) => sum + gzipSync(readFileSync(join(file.parentPath, file.name))).length, 0);
+console.log(`by gzip: ${weight(/^(index|first)/)} bytes for the first board, and ${weight(/./)} in all`);
 
 const starts = [];
 for (let repeat = 0; repeat < REPEATS; repeat++) {
   const page = await browser.newPage();
+  // The browser is busy with its own window at first.
+  await page.waitForTimeout(2000);
   await page.goto(site.url, { waitUntil: "commit" });
   const marked = await page.waitForFunction((done) => document.querySelector(done) && performance.now(), SETTLED);
   starts.push(Number(await marked.jsonValue()));
@@ -69,6 +74,8 @@ let seed = 1;
 for (const n of [8, 12, 16]) {
   const [marks, verdicts]: [number[], number[]] = [[], []];
   for (let game = 0; game < 2 * REPEATS; game++) {
+    // After many quick clicks the address follows late.
+    await page.waitForTimeout(400);
     await timed(page, { hash: board(position(n)) }, SETTLED);
     for (let isOpen = true; isOpen;) {
       isOpen = (await page.locator("[role=grid] .sometimes").count()) > 0;
@@ -115,9 +122,8 @@ async function compare(job: string, native: string[], inPage: () => Promise<numb
 
 for (const [name, n, solver, task] of [
   ["peaceable", 7, "lcg", "solve"],
-  ["domination", 9, "varisat", "solve"],
-  ["queens", 30, "microlp", "solve"],
-  ["toroidal", 12, "backtrack", "solve"],
+  ["peaceable", 7, "varisat", "solve"],
+  ["queens", 40, "microlp", "solve"],
 ] as const) {
   const model = {
     name: "model.qc",
@@ -126,17 +132,27 @@ for (const [name, n, solver, task] of [
     solver,
   };
   await compare(`${name} ${n} by ${solver}`, [task, name, "-D", `n=${n}`, "--solver", solver], async () => {
+    await timed(page, { hash: board(position(4)) }, SETTLED);
     await timed(page, { hash: fragment("models", { model, data: [] }) }, ".cm-editor");
     return timed(page, { click: "button.primary" }, "[data-busy=false] .verdict");
   });
 }
 
 const hard = join(scratch, "hard.json");
-writeFileSync(hard, queenc("generate", "blocked", "44", "--squares", "1560", "--json"));
+writeFileSync(hard, queenc("generate", "blocked", "70", "--squares", "4360", "--json"));
 const { blocked } = JSON.parse(readFileSync(hard, "utf8")) as Parts["board"];
 await compare("a blocked board by backtracking", ["solve", hard], async () => {
+  await timed(page, { hash: board(position(5)) }, SETTLED);
+  return timed(page, { hash: board(position(70, { blocked })) }, DECIDED);
+});
+
+// The page tries a count for 30 ms, and waits for 400 before it starts in earnest.
+await compare("counting n = 16", ["count", "16"], async () => {
+  await timed(page, { hash: board(position(16)) }, SETTLED);
+  const time = await timed(page, { click: "h1" }, ".total[data-busy=false]");
+  await page.getByText("14,772,512 solutions").first().waitFor();
   await timed(page, { hash: board(position(4)) }, SETTLED);
-  return timed(page, { hash: board(position(44, { blocked })) }, DECIDED);
+  return time - 430;
 });
 
 await browser.close();

@@ -4,9 +4,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 
 const LATER = [
-  /^(microlp|good_lp|queenc_lcg|queenc_simplex|rustsat|annotate_snippets|toml\w*|winnow|encoding_rs|csv)::/,
-  /^queenc::(read|syntax|lang|flatzinc|built|engine|format|marking|generate)::/,
-  /^queenc::(search::(moves|tabu)|solve::neighbourhoods|backend::answer|model::global|present::(drawing|table))::/,
+  /^(microlp|good_lp|varisat|queenc_lcg|queenc_simplex|rustsat|annotate_snippets|toml\w*|winnow|encoding_rs|csv)::/,
+  /^queenc::(read|syntax|lang|flatzinc|built|engine|format|marking|generate|simplify|lower|encode)::/,
+  /^queenc::(search::(moves|tabu)|solve::neighbourhoods|backend::answer|model::(global|decompose)|present::(drawing|table))::/,
   /^queenc_web::(model|formula|puzzle|files)::/,
 ];
 

@@ -97,6 +97,7 @@ async function take(contents: Contents, name: string) {
       reveal("round-trip");
       break;
     case "formula":
+      if (tab.value === "models") return take({ ...contents, kind: "model" }, name.replace(/(\.cnf)?$/i, ".cnf"));
       state.cnf.value = { name, text: contents.text, numbering: null };
       reveal("marking");
       break;

@@ -34,6 +34,19 @@ test("values and files are data, for counting, solving and explaining", async ({
   await expect(page.getByRole("img", { name: "A drawing" })).toBeVisible();
 });
 
+test("DIMACS and FlatZinc are models too", async ({ app }) => {
+  await app.model(builtin("queens"));
+  const files = { "or.cnf": "p cnf 2 1\n1 2 0\n", "x.fzn": "var 1..3: x :: output_var;\nsolve satisfy;\n" };
+  for (const [name, text] of Object.entries(files)) {
+    await app.drop(name, text);
+    await app.says(`Save ${name}`);
+    await app.press("Count");
+    await app.says("3 solutions");
+    await app.press("Solve");
+    await app.says("Solved, and checked");
+  }
+});
+
 test("the source is highlighted, and an error is underlined at its place", async ({ app, page }) => {
   await app.model("# Größe 👑\nvar x: 1..3\nconstraint c: x > ");
   await expect(page.locator(".tok-keyword")).toHaveText(["var", "constraint"]);

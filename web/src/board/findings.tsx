@@ -36,7 +36,9 @@ export function Possible({ position, freedom, isSettled, stepped }: PossibleProp
   return (
     <>
       <Verdict good>{verdict}</Verdict>
-      <p class="total">{total}</p>
+      <p class="total" data-busy={isCounting}>
+        {total}
+      </p>
       <div class="row stepper">
         <Action able={step > 0} onClick={() => state.step.value--}>
           Previous

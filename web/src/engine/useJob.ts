@@ -21,7 +21,8 @@ export function useJob<J extends Job>(job: J, make: () => Request<J> | null, inp
         if (isWanted) hear([order, status]);
       });
     };
-    const timer = setTimeout(begin, delay);
+    // A timer would wait for the page to be painted.
+    const timer = delay > 0 ? setTimeout(begin, delay) : void begin();
     return () => {
       isWanted = false;
       clearTimeout(timer);

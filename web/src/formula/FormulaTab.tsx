@@ -27,7 +27,9 @@ export function FormulaTab() {
   const filter = square && named(square);
   const [turned, turn] = useState({ formula, filter, skip: 0 });
   const skip = turned.formula === formula && turned.filter === filter ? turned.skip : 0;
-  const listing = useJob("page", () => ({ formula, square, skip, take: PAGE }), [formula, filter, skip]);
+  // A large formula is not listed for each square that the pointer only passes.
+  const wait = position.n > 16 ? 60 : 0;
+  const listing = useJob("page", () => ({ formula, square, skip, take: PAGE }), [formula, filter, skip], wait);
 
   // While the pointer crosses the board, the last lines of the same formula stay, under their own heading.
   const last = useRef<{ formula: Formula; page: Page; filter: string | null; skip: number }>(null);

@@ -7,7 +7,7 @@ import { number } from "../ui/words.ts";
 
 export function Sizes({ formula }: { formula: Formula }) {
   const { position, presolve } = formula;
-  const sizes = useJob("sizes", () => formula, [position, presolve]);
+  const sizes = useJob("sizes", () => ({ ...formula, amo: "auto" }), [position, presolve]);
   const most = Math.max(1, ...(sizes.reply ?? []).map(({ size }) => size?.clauses ?? 0));
   return (
     <section class="panel stack sizes" aria-label="Encodings">

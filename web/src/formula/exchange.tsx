@@ -18,6 +18,8 @@ export function RoundTrip({ formula }: { formula: Formula }) {
   const [writing, setWriting] = useState<Work<"export">>();
 
   function download(format: Format) {
+    // The answer that comes back will be to this file.
+    state.encoding.value = { ...state.encoding.value, format };
     const listen = (status: Status<"export">) => {
       setWriting({ ...status, stop });
       if (status.file && status.reply) save(status.reply, status.file);

@@ -75,7 +75,10 @@ function follow() {
 /** Keeps the address and the state in step, from now on. */
 export function bindAddress() {
   follow();
-  addEventListener("hashchange", follow);
+  addEventListener("hashchange", () => {
+    notify("");
+    follow();
+  });
   // Safari refuses more than 100 changes in ten seconds.
   let recent: number[] = [];
   effect(() => {
