@@ -7,6 +7,7 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Mutex, PoisonError};
 
+use itertools::Itertools;
 use rand::SeedableRng;
 
 use super::cover::Cover;
@@ -31,6 +32,9 @@ const STEPS_BEFORE_TRIALS: u64 = 1 << 27;
 
 const MOST_TRIALS: u64 = 400;
 
+/// Estimates scatter, so the least of many is mostly luck. The policy moves to the mean of the best few of each so many trials.
+const GENERATION: (usize, u64) = (3, 12);
+
 /// While the estimate is over so many times the steps so far, no policy is likely to matter.
 const OUT_OF_REACH: u64 = 2048;
 
@@ -43,11 +47,13 @@ pub(super) struct Contest<'a> {
     rival: Mutex<Option<Rival<'a>>>,
 }
 
-/// The best policy so far.
+/// The policy so far.
 struct Rival<'a> {
     policy: Policy,
     estimate: Estimate<'a>,
     trials: u64,
+    /// The trials of this generation that were not far worse, after their estimates.
+    offspring: Vec<(u64, Policy)>,
 }
 
 impl<'a> Contest<'a> {
@@ -70,10 +76,11 @@ impl<'a> Contest<'a> {
         {
             rival.trials += 1;
             let policy = rival.policy.varied(&mut Rng::seed_from_u64(rival.trials));
-            let mut trial = self.rival(policy, rival.trials);
-            // Estimates scatter, so the least of many is too low, and would never be beaten.
-            if trial.estimate.up_to(least + least / 8).is_some() {
-                *rival = trial;
+            let estimate = Estimate::new(self.cover, self.isa, policy).up_to(2 * least);
+            rival.offspring.extend(estimate.map(|estimate| (estimate, policy)));
+            if rival.trials.is_multiple_of(GENERATION.1) && !rival.offspring.is_empty() {
+                let best = rival.offspring.iter().k_smallest_by_key(GENERATION.0, |trial| trial.0);
+                *rival = self.rival(Policy::mean(&best.map(|trial| trial.1).collect_vec()), rival.trials);
             }
         }
         let allowed = spent + STEPS_PER_LOOK;
@@ -90,6 +97,6 @@ impl<'a> Contest<'a> {
     }
 
     fn rival(&self, policy: Policy, trials: u64) -> Rival<'a> {
-        Rival { policy, estimate: Estimate::new(self.cover, self.isa, policy), trials }
+        Rival { policy, estimate: Estimate::new(self.cover, self.isa, policy), trials, offspring: Vec::new() }
     }
 }

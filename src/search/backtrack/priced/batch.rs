@@ -23,7 +23,7 @@ const DEAD: i16 = -1;
 
 /// Optional lines are priced as if they were this much smaller. So the prices of a node that is only
 /// just feasible do not fade, and its children start with most of their proof.
-const MARGIN: i16 = ONE / 50;
+const MARGIN: i16 = ONE / 32;
 
 /// The dearest price in a proof, at which a variable's cost still fits a lane.
 const DEAREST: i16 = i16::MAX / ARITY as i16 - 1;

@@ -2,6 +2,8 @@
 //!
 //! That is mostly a short diagonal near a corner, which one branch leaves empty.
 
+use std::array::from_fn;
+
 use rand::RngExt;
 
 use super::batch::{ARITY, ONE};
@@ -10,20 +12,14 @@ use crate::search::backtrack::cover::Cover;
 use crate::search::backtrack::relaxation::exp2;
 use crate::search::local::Rng;
 
-/// The binary logarithm of the work below a variable is a weighted sum of these.
+/// The binary logarithm of the work below a variable is a weighted sum. Its weights are those of: the live variables
+/// of each of its required lines; the live variables, the price and the load of each of its optional lines; its value in
+/// the fractional solution; and whether the line to branch on is a required one.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Policy {
-    /// The live variables of each of its required lines.
-    required_size: f32,
-    /// The live variables, the price and the load of each of its optional lines.
-    optional_size: f32,
-    price: f32,
-    load: f32,
-    /// Its value in the fractional solution.
-    value: f32,
-    /// Whether the line to branch on is a required one.
-    required: f32,
-}
+pub(crate) struct Policy([f32; 6]);
+
+/// How far a trial moves each weight at most.
+const REACH: [f32; 6] = [0.08, 0.05, 1.2, 0.6, 0.9, 0.5];
 
 pub(super) struct Branch {
     pub decision: Decision,
@@ -44,24 +40,22 @@ struct Tally {
 
 impl Policy {
     /// Fitted to the estimated work on excluded diagonals and on lexicographic prefixes.
-    pub const USUAL: Self =
-        Self { required_size: 0.2, optional_size: -0.07, price: 1.4, load: -0.5, value: -1.2, required: 0.1 };
+    pub const USUAL: Self = Self([0.22, -0.08, 1.0, -1.5, -2.4, 0.8]);
 
     /// A policy near this one.
     pub fn varied(self, rng: &mut Rng) -> Self {
-        let mut near = |weight: f32, reach: f32| weight + reach * rng.random_range(-1.0..1.0);
-        Self {
-            required_size: near(self.required_size, 0.08),
-            optional_size: near(self.optional_size, 0.05),
-            price: near(self.price, 1.2),
-            load: near(self.load, 0.6),
-            value: near(self.value, 0.9),
-            required: near(self.required, 0.5),
-        }
+        Self(from_fn(|weight| self.0[weight] + REACH[weight] * rng.random_range(-1.0..1.0)))
+    }
+
+    pub fn mean(policies: &[Self]) -> Self {
+        Self(from_fn(|weight| {
+            policies.iter().map(|policy| policy.0[weight]).sum::<f32>() / policies.len() as f32
+        }))
     }
 
     /// The children of a node that is not solved, the likeliest last. `lines` are each variable's.
     pub(super) fn branches(&self, node: &Node, cover: &Cover, lines: &[[u16; ARITY]]) -> Vec<Branch> {
+        let [by_required_size, by_optional_size, by_price, by_load, by_value, if_required] = self.0;
         let (required, spare) = (cover.required, cover.members.len());
         let lines_of = |variable: u16| lines[usize::from(variable)].map(usize::from);
         let fraction = |fixed: i32| fixed as f32 / f32::from(ONE);
@@ -77,25 +71,24 @@ impl Policy {
         for &LineState { line, price, .. } in unit_lines() {
             let Tally { size, load, term, .. } = &mut tallies[usize::from(line)];
             *term = if usize::from(line) < required {
-                self.required_size * *size as f32
+                by_required_size * *size as f32
             } else {
-                self.optional_size * *size as f32
-                    + self.price * fraction(price.into())
-                    + self.load * fraction(*load)
+                by_optional_size * *size as f32
+                    + by_price * fraction(price.into())
+                    + by_load * fraction(*load)
             };
         }
         for &(variable, value) in &node.values {
             let lines = lines_of(variable);
             let work = exp2(
-                lines.iter().map(|&line| tallies[line].term).sum::<f32>()
-                    + self.value * fraction(value.into()),
+                lines.iter().map(|&line| tallies[line].term).sum::<f32>() + by_value * fraction(value.into()),
             );
             lines.iter().for_each(|&line| tallies[line].work += work);
         }
         let candidates = unit_lines().filter_map(|&LineState { line, .. }| {
             let Tally { size, work, .. } = tallies[usize::from(line)];
             if usize::from(line) < required {
-                Some((work * exp2(self.required), line))
+                Some((work * exp2(if_required), line))
             } else {
                 (size > 0).then_some((work, line))
             }
