@@ -25,9 +25,7 @@ impl Lowering {
         let values = self.values(of.into()).intersection(allowed);
         self.solver.clause(&[of.at_least(values.bounds().0)]);
         self.solver.clause(&[of.at_most(values.bounds().1)]);
-        for gap in values.gaps() {
-            self.solver.clause(&[of.at_most(gap.start() - 1), of.at_least(gap.end() + 1)]);
-        }
+        self.solver.gaps(of, values.gaps().map(|gap| gap.into_inner()).collect());
         if values.has_gaps() {
             self.sparse.insert(of, values);
         }

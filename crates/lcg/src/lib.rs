@@ -26,6 +26,7 @@ mod order;
 mod propagation;
 mod propagator;
 mod propagators;
+mod root;
 mod rows;
 mod search;
 mod shared;

@@ -75,7 +75,7 @@ fn assert_implied(clause: &[Bound], solutions: &[Vec<i64>], seed: u64) {
 #[test]
 fn every_reason_follows_from_its_constraint_alone() {
     let mut checked = [0; KINDS];
-    for seed in cases(480) {
+    for seed in cases(520) {
         let (mut maker, kind) = (maker(seed), seed as usize % KINDS);
         let meaning = [maker.post(kind)];
         let decisions = (0..60).map(|_| maker.bound()).collect_vec();
@@ -175,6 +175,34 @@ fn searches_agree_with_brute_force() {
         }
     }
     assert!(learned > 300, "{learned}");
+}
+
+#[test]
+fn what_one_solver_passes_to_another_rules_out_no_solution() {
+    let mut passed = 0;
+    for seed in cases(300) {
+        let mut maker = maker(seed);
+        let meanings = [seed as usize % KINDS, 0, 3].map(|kind| maker.post(kind));
+        let bounds = (0..8).map(|_| maker.bound()).collect_vec();
+        let solutions = completed(&maker, solutions(&maker, &meanings));
+        let (mut other, mut shared) =
+            (maker.solver.clone(), vec![i64::MIN; 2 * maker.solver.trail().variables()]);
+        for bound in bounds {
+            for narrowed in maker.solver.consequences(bound, u64::MAX).into_iter().flatten() {
+                assert_implied(&[!bound, narrowed], &solutions, seed);
+            }
+        }
+        maker.solver.exchange(&mut shared);
+        passed += usize::from(other.exchange(&mut shared));
+        for of in (0..shared.len() as u32).map(Signed) {
+            assert_implied(&[of.at_least(other.trail().root(of))], &solutions, seed);
+            assert!(
+                other.is_refuted || other.trail().root(of) >= maker.solver.trail().root(of),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!(passed > 50, "{passed}");
 }
 
 /// The shortest rulers with 8 and 9 marks are 34 and 44 long (OEIS A003022). That takes restarts and reductions.

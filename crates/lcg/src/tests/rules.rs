@@ -10,7 +10,7 @@ use crate::{Bound, Shifted, Signed, Solver, Task};
 /// By variable number.
 pub type Values = [i64];
 pub type Meaning = Box<dyn Fn(&Values) -> bool>;
-pub const KINDS: usize = 12;
+pub const KINDS: usize = 13;
 
 pub fn value(values: &Values, term: impl Into<Shifted>) -> i64 {
     let Shifted { of, offset } = term.into();
@@ -157,6 +157,14 @@ impl Maker {
                 }
                 self.solver.disjunctive(&tasks, has_orders);
                 Box::new(move |values| peak(values, &tasks, |_| 1) <= 1)
+            }
+            11 => {
+                let (of, step) = (self.term().of, self.number(2, 4));
+                let gaps = (-25 / step..self.number(0, 25))
+                    .map(|at| (step * at, step * at + self.number(0, step - 2)))
+                    .collect_vec();
+                self.solver.gaps(of, gaps.clone());
+                Box::new(move |values| gaps.iter().all(|gap| !(gap.0..=gap.1).contains(&value(values, of))))
             }
             _ => self.circuit(),
         }
