@@ -5,8 +5,9 @@ use std::cmp::Reverse;
 
 use itertools::Itertools;
 use lcg::{Bound, Shifted, Signed, Solver};
+use rustc_hash::FxHashSet;
 
-use super::{Answer, Question};
+use super::{Answer, Question, exclusions};
 
 /// What it is worth to drop a member from a core, to raise the least value of a sum, and at first to find a core.
 const SHRINK_CONFLICTS: u64 = 20;
@@ -52,6 +53,9 @@ impl Cores {
             conflicts: CORE_CONFLICTS,
             credit: FIRST_CREDIT,
         };
+        for (weight, members) in exclusions::extract_cliques(&mut cores.terms, solver) {
+            cores.terms.push((weight, total(&members, members.len() as i64 - 1, solver)));
+        }
         cores.widen();
         cores.begin(Task::Find, solver);
         cores
@@ -77,8 +81,7 @@ impl Cores {
         let next = match (std::mem::replace(&mut self.task, Task::Find), core) {
             (Task::Find, Some(core)) => self.shrink(core, 0, solver),
             (Task::Find, None) => {
-                // More assumptions make easier cores.
-                self.conflicts *= if matches!(answer, Answer::TooHard) { 2 } else { 1 };
+                self.conflicts *= if matches!(answer, Answer::TooHard) && self.assumes_all() { 2 } else { 1 };
                 self.widen();
                 Task::Find
             }
@@ -117,7 +120,7 @@ impl Cores {
                         .sorted_by_key(|term| Reverse(term.0))
                         .map(|&(_, of)| of.at_most(trail.root(of)))
                         .collect(),
-                    self.conflicts,
+                    if self.assumes_all() { self.conflicts } else { self.conflicts / 4 },
                 )
             }
             Task::Shrink(ref core, _) => (core[..core.len() - 1].to_vec(), SHRINK_CONFLICTS),
@@ -145,24 +148,23 @@ impl Cores {
 
     /// The terms of a core sum to `rise` more than their lower bounds. Their common weight moves to that sum.
     fn merge(&mut self, core: &[Bound], rise: i64, solver: &mut Solver) -> Signed {
-        let mut unmatched: rustc_hash::FxHashSet<Signed> = core.iter().map(|bound| -bound.of).collect();
+        let mut unmatched: FxHashSet<Signed> = core.iter().map(|bound| -bound.of).collect();
         let members = self
             .terms
             .iter_mut()
             .filter(|term| term.0 >= self.stratum && unmatched.remove(&term.1))
             .collect_vec();
         let weight = members.iter().map(|member| member.0).min().expect("a core has members");
-        let mut row = members.iter().map(|member| (1, member.1)).collect_vec();
+        let sum = total(&members.iter().map(|member| member.1).collect_vec(), rise, solver);
         members.into_iter().for_each(|member| member.0 -= weight);
         self.terms.retain(|term| term.0 > 0);
-        let trail = solver.trail();
-        let (least, most) =
-            row.iter().fold((0, 0), |sum, &(_, of)| (sum.0 + trail.lower(of), sum.1 + trail.upper(of)));
-        let sum = solver.variable(least + rise, most.max(least + rise));
-        row.push((-1, sum));
-        solver.inequality(&row, 0, Bound::TRUE);
         self.pending.push((weight, sum));
         sum
+    }
+
+    /// Until it does, a question is worth less: more assumptions make easier cores.
+    fn assumes_all(&self) -> bool {
+        self.pending.is_empty() && self.terms.iter().all(|term| term.0 >= self.stratum)
     }
 
     /// Assumes more: the pending sums, or else lighter terms.
@@ -186,4 +188,15 @@ impl Cores {
             }
         }
     }
+}
+
+/// A variable that is never below the sum of the members, which is at least `rise` above that of their lower bounds.
+fn total(members: &[Signed], rise: i64, solver: &mut Solver) -> Signed {
+    let trail = solver.trail();
+    let (least, most) =
+        members.iter().fold((rise, 0), |sum, &of| (sum.0 + trail.lower(of), sum.1 + trail.upper(of)));
+    let sum = solver.variable(least, most.max(least));
+    let row = members.iter().map(|&member| (1, member)).chain([(-1, sum)]);
+    solver.inequality(&row.collect_vec(), 0, Bound::TRUE);
+    sum
 }

@@ -3,6 +3,7 @@
 mod cores;
 mod descent;
 mod dives;
+mod exclusions;
 mod functions;
 mod globals;
 mod integers;

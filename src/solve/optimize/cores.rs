@@ -63,7 +63,9 @@ impl Cores {
         let assumptions =
             heavy.sorted_by_key(|penalty| -penalty.weight).map(|penalty| !penalty.is_reached).collect_vec();
         let before = sat.solver.work();
-        match context.ask(sat, &assumptions, self.conflicts)? {
+        // Below a good solution, even a few assumptions are hard to meet. More of them make easier cores.
+        let is_all = self.pending.is_empty() && assumptions.len() == self.penalties.len();
+        match context.ask(sat, &assumptions, if is_all { self.conflicts } else { self.conflicts / 4 })? {
             Outcome::Refuted if context.is_done() => {}
             Outcome::Refuted => {
                 self.credit += (sat.solver.work() - before) as i64;
@@ -71,13 +73,9 @@ impl Cores {
                 self.pay(sat, &core)?;
                 context.raise(self.floor);
             }
-            Outcome::Found if self.pending.is_empty() => self.lower_stratum(),
-            Outcome::Found => self.relax(sat)?,
-            // More assumptions make easier cores.
-            Outcome::Undecided => {
-                self.conflicts = MOST_CONFLICTS.min(2 * self.conflicts);
-                if self.pending.is_empty() { self.lower_stratum() } else { self.relax(sat)? }
-            }
+            Outcome::Undecided if is_all => self.conflicts = MOST_CONFLICTS.min(2 * self.conflicts),
+            _ if self.pending.is_empty() => self.lower_stratum(),
+            _ => self.relax(sat)?,
         }
         Ok(())
     }
