@@ -1,6 +1,7 @@
 //! The parts that a model's variables play, and what it means to keep some of them as they are.
 
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 use crate::engine::Lowering;
 use crate::error::Result;
@@ -10,6 +11,8 @@ use crate::model::{
 
 /// An integer with more values than this is a quantity, unless it is used as a choice.
 const FEW_VALUES: u64 = 12;
+/// Fewer variables than this settle too little.
+const FEWEST_LEADING: usize = 6;
 
 /// How the variables outside a neighbourhood are kept.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -18,11 +21,16 @@ pub(super) enum Keeping {
     Values,
     /// Choices stay, and true Booleans. Quantities, such as times, keep only their order.
     Structure,
+    /// Only the variables that the modeller's search begins with have their values. The later ones often follow
+    /// from those, and would leave them no room.
+    Leading,
 }
 
 pub(super) struct Shape {
     /// The variables that settle the others.
     pub decisions: Vec<Operand>,
+    /// How many of them lead, if others follow.
+    leading: Option<usize>,
     /// For each variable, the slot that stands for it: for an atom, that of its integer.
     slots: Vec<u32>,
     booleans: usize,
@@ -116,7 +124,13 @@ impl Shape {
                 slots[lit.index()] = lit.index() as u32;
             }
         }
-        Ok(Self { decisions, slots, booleans, is_quantity, orders, resources })
+        let (mut searched, mut leading) = (FxHashSet::default(), None);
+        for phase in &model.search {
+            searched.extend(phase.variables.iter().map(|variable| variable.terms[0].1.variable()));
+            let count = decisions.iter().take_while(|decision| searched.contains(decision)).count();
+            leading = leading.or((FEWEST_LEADING..decisions.len()).contains(&count).then_some(count));
+        }
+        Ok(Self { decisions, leading, slots, booleans, is_quantity, orders, resources })
     }
 
     pub fn slots(&self) -> usize {
@@ -141,7 +155,12 @@ impl Shape {
         let has_structure =
             self.has_orders() || !self.decisions.iter().all(|&decision| self.is_quantity(decision));
         let differs = has_structure && !self.decisions.iter().all(is_choice);
-        differs.then_some(Keeping::Structure).into_iter().chain([Keeping::Values]).collect()
+        differs
+            .then_some(Keeping::Structure)
+            .into_iter()
+            .chain([Keeping::Values])
+            .chain(self.leading.map(|_| Keeping::Leading))
+            .collect()
     }
 
     fn has_orders(&self) -> bool {
@@ -151,11 +170,12 @@ impl Shape {
     /// The decisions that would be kept, and so are worth freeing.
     pub fn candidates(&self, keeping: Keeping, solution: &Assignment) -> Vec<Operand> {
         let is_kept = |&decision: &Operand| match decision {
-            _ if keeping == Keeping::Values => true,
+            _ if keeping != Keeping::Structure => true,
             Operand::Lit(lit) => lit.holds_in(&solution.booleans),
             int => !self.is_quantity(int) || self.has_orders(),
         };
-        self.decisions.iter().copied().filter(is_kept).collect()
+        let count = self.leading.filter(|_| keeping == Keeping::Leading).unwrap_or(self.decisions.len());
+        self.decisions[..count].iter().copied().filter(is_kept).collect()
     }
 
     /// Holds a solver to `solution`, but for the variables whose slots are free.
@@ -183,13 +203,13 @@ impl Shape {
         for decision in
             self.candidates(keeping, solution).into_iter().filter(|&decision| !is_free[self.slot(decision)])
         {
-            if keeping == Keeping::Values || !self.is_quantity(decision) {
+            if keeping != Keeping::Structure || !self.is_quantity(decision) {
                 having(lowering, decision, solution.value(decision))
                     .into_iter()
                     .for_each(|bound| lowering.solver.clause(&[bound]));
             }
         }
-        if keeping == Keeping::Values {
+        if keeping != Keeping::Structure {
             return Ok(());
         }
         for &(when, _) in &self.orders {
