@@ -200,9 +200,10 @@ impl SatSolver for Cadical {
     fn solve(&mut self, assumptions: &[Lit], conflicts: Option<u32>) -> Result<Verdict> {
         let (handle, monitor) = (self.handle, &self.monitor);
         monitor.control.proceed()?;
-        monitor.work_per_conflict.set(15 + self.size.literals.isqrt() / 5);
+        // Fitted to the time that it takes on problems of the MiniZinc Challenge, mostly within a factor of two.
+        monitor.work_per_conflict.set(5 + self.size.variables.isqrt() * 6 / 5);
         monitor.spare_bytes.set((32 << 20) + bytes(self.size) / 3);
-        monitor.spend(10 + self.size.variables / 16);
+        monitor.spend(10 + self.size.literals / 100);
         let learned_before = monitor.learned.get();
         // SAFETY: The handle is live, no clause is half added, and no literal is 0.
         let status = unsafe {

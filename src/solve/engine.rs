@@ -59,13 +59,6 @@ pub(super) trait Engine {
     }
 }
 
-/// A round of cuts against subtours is charged as a few conflicts, so that a budget also ends a long run of easy
-/// rounds.
-pub(super) fn rounds_of_cuts(conflicts: Option<u32>) -> u64 {
-    const CONFLICTS_PER_ROUND: u32 = 5;
-    conflicts.map_or(u64::MAX, |conflicts| (1 + conflicts / CONFLICTS_PER_ROUND).into())
-}
-
 pub(super) fn start<'a>(compiled: &'a Compiled<'a>, options: &'a Options) -> Result<Box<dyn Engine + 'a>> {
     let model = compiled.model();
     Ok(match options.method {

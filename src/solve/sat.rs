@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use itertools::Itertools;
 
-use super::engine::{Engine, rounds_of_cuts};
+use super::engine::Engine;
+use super::tuning::WORK_PER_CONFLICT;
 use super::{Options, greedy};
 use crate::backend::{Reply, SatBackend, SatSolver, Setup, Start, Verdict};
 use crate::compile::Compiled;
@@ -120,7 +121,9 @@ impl<S: SatSolver + ?Sized> Engine for Sat<S> {
     }
 
     fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u32>) -> Result<Option<Reply>> {
-        for _ in 0..rounds_of_cuts(conflicts) {
+        // Each round of cuts against subtours gets the conflicts anew, so it is work that ends a run of them.
+        let end = conflicts.map(|conflicts| self.solver.work() + WORK_PER_CONFLICT * u64::from(conflicts));
+        while end.is_none_or(|end| self.solver.work() <= end) {
             let values = match self.solver.solve(assumptions, conflicts)? {
                 Verdict::Satisfiable(values) => values,
                 Verdict::Unsatisfiable(core) => {

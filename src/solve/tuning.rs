@@ -35,8 +35,11 @@ pub(super) const TURN: std::ops::RangeInclusive<u64> = 2_000..=50_000;
 pub(super) const LAST_CHANCE: u64 = 2_000_000;
 /// A better bound is a gain if it closes one part in so many of the gap.
 pub(super) const WORTHY_RISE: u64 = 10;
-/// The work of decomposing and simplifying, for each mention of a variable.
-pub(super) const COMPILING_WORK: u64 = 1;
+/// Listed values of a model that a worker may copy at once. Past them, the wait grows with their square.
+pub(super) const CHEAP_COPY_VALUES: u64 = 200_000;
+/// A SAT solver has the engine's share of the work while its formula has so many clauses for each mention of a variable
+/// in the model as it was written. Its share falls as the formula is larger, to a sixth of the greatest.
+pub(super) const BLOAT: (f64, std::ops::RangeInclusive<f64>) = (2.5, 0.5..=3.0);
 /// A model of Booleans whose constraints mention more variables than this gets one SAT solver only.
 pub(super) const SECOND_FORMULA_MENTIONS: u64 = 500_000;
 
@@ -53,6 +56,8 @@ pub(super) const STALLED: u32 = 20;
 pub(super) const PROBE_CONFLICTS: u32 = 1_000;
 /// and the most for any, so that news from other members is soon heard.
 pub(super) const MOST_CONFLICTS: u32 = 32_000;
+/// What a conflict usually takes.
+pub(super) const WORK_PER_CONFLICT: u64 = 30;
 /// For trying to drop one literal of a core.
 pub(super) const SHRINK_CONFLICTS: u32 = 100;
 /// An objective with fewer addends has no use for cores, and its bound is raised by probes.
@@ -65,6 +70,3 @@ pub(super) const MOST_HANDICAP: u64 = 16;
 pub(super) const CORES_LEAD: i64 = 4;
 /// A stronger formula is worth loading once the solver has done one unit of work for so many of its clauses.
 pub(super) const CLAUSES_PER_WORK: u64 = 2;
-
-/// Listed values of a model that another worker may copy at once. Past them, the wait grows with their square.
-pub(super) const CHEAP_COPY_VALUES: u64 = 200_000;

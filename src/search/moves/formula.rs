@@ -47,7 +47,7 @@ impl Formula {
         match &self.operation {
             Operation::Function(Function::Maximum(_)) => arguments / 4,
             Operation::Function(_) | Operation::Outside(_) => 2,
-            Operation::Global(Global::Table(table)) => 2 + arguments * table.rows.len() as u64 / 8,
+            Operation::Global(Global::Table(table)) => 6 + (2 + arguments) * table.rows.len() as u64 / 4,
             Operation::Global(Global::Rectangles(_)) => arguments.pow(2) / 64,
             Operation::Global(Global::Circuit(_)) => 8 + arguments,
             Operation::Global(_) => 8 + 3 * arguments,

@@ -22,8 +22,6 @@ use arcs::Arcs;
 use network::{NO_LAG, Network};
 use tour::{Score, Tour};
 
-/// The most nodes, since there is a cost for each pair.
-const NODES: usize = 5000;
 const NEIGHBOURS: usize = 24;
 const LONGEST_STRING: usize = 10;
 
@@ -51,7 +49,7 @@ pub(super) fn start(
     seed: u64,
     control: &Control,
 ) -> Result<Option<(Stage, Box<dyn Method>)>> {
-    let Some(arcs) = Arcs::of(model, parts)?.filter(|arcs| arcs.nodes() <= NODES) else { return Ok(None) };
+    let Some(arcs) = Arcs::of(model, parts)? else { return Ok(None) };
     let mut network = Network::new(arcs, parts, control)?;
     let (nodes, pinned) = (network.nodes, network.variables(parts));
     let mut stage = Stage::new(infer::graph(parts, &pinned, control)?, seed);
