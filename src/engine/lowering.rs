@@ -49,6 +49,8 @@ pub(crate) struct Lowering {
     pub(super) weights: Shared<FxHashMap<Addend, Signed>>,
     pub(super) groups: Shared<Groups>,
     pub(super) dives: Dives,
+    /// The solver's variables that every lowering of this model has alike.
+    common: usize,
     pub(super) control: Control,
 }
 
@@ -92,6 +94,7 @@ impl Lowering {
             weights: Shared::default(),
             groups: Groups::of(model, &domains, &is_summed)?.into(),
             dives: Dives::default(),
+            common: 0,
             control: control.clone(),
         };
         lowering.declare(model, &domains)?;
@@ -116,6 +119,7 @@ impl Lowering {
         lowering.define_cost(&cost)?;
         lowering.solver.link_selections();
         lowering.plan_dives(model);
+        lowering.common = lowering.solver.trail().variables();
         Ok(lowering)
     }
 
@@ -214,6 +218,13 @@ impl Lowering {
             booleans: self.booleans.iter().map(|&bound| trail.holds(bound)).collect(),
             integers: self.integers.iter().map(|&of| trail.lower(of)).collect(),
         }
+    }
+
+    /// Shares what holds at the root with other lowerings of the same model, through `units`, which begin empty. It
+    /// tells whether it has gained by that.
+    pub fn exchange(&mut self, units: &mut Vec<i64>) -> bool {
+        units.resize(2 * self.common, i64::MIN);
+        self.solver.exchange(units)
     }
 
     /// Has it search near a solution. That works best before its cost is ruled out.

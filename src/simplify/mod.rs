@@ -35,7 +35,9 @@ use crate::model::{Assignment, Bit, Constraint, Label, Model, Operand, Sum, Term
 use state::State;
 
 /// Later rounds find too little to pay for a pass over the model.
-const ROUNDS: usize = 8;
+const ROUNDS: u64 = 8;
+/// A large model gets fewer, so that they pass over about this many mentions of variables.
+const BUDGET: u64 = 2_000_000;
 
 /// What must survive. Less leaves more to gain.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -83,7 +85,8 @@ pub(crate) fn simplify(
     let run = || {
         let mut state = State::of(model, control)?;
         let before = state.census();
-        run_passes(&mut state, keep, may_dissolve, ROUNDS)?;
+        let rounds = (BUDGET / (1 + model.mentions()?)).clamp(2, ROUNDS);
+        run_passes(&mut state, keep, may_dissolve, rounds as usize)?;
         control.note(|| format!("simplified {before} to {}", state.census()));
         emit::renumbered(state, keep)
     };

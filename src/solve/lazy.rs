@@ -25,6 +25,7 @@ pub(super) fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<
         if let Some(solution) = optimizer.step(budget)? {
             scoreboard.offer(solution)?;
         }
+        scoreboard.share_units(|units| optimizer.lowering.exchange(units));
         scoreboard.raise(optimizer.bound());
         tell_conflicts(&optimizer.lowering, &mut told, &control);
         Ok(Turn::Worked(optimizer.work() - std::mem::replace(&mut work, optimizer.work())))

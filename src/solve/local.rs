@@ -1,7 +1,7 @@
 //! Local search, as workers of the portfolio.
 
 use super::Options;
-use super::portfolio::Entry;
+use super::portfolio::{Entry, Start};
 use super::scheduler::{Share, Turn, Worker};
 use super::scoreboard::Scoreboard;
 use crate::error::Result;
@@ -14,15 +14,20 @@ pub(super) fn entries(model: &Model) -> Result<Vec<Entry>> {
     for moves in Moves::suiting(model)? {
         // Where there is a structure, moves that know nothing of it seldom keep up.
         let handicap = if moves == Moves::Violation && !entries.is_empty() { (2, 24) } else { (1, 10) };
+        let start: Start = match moves {
+            Moves::Routes => |scoreboard, options| start(Moves::Routes, scoreboard, options),
+            Moves::Schedule => |scoreboard, options| start(Moves::Schedule, scoreboard, options),
+            Moves::Shop => |scoreboard, options| start(Moves::Shop, scoreboard, options),
+            Moves::Violation => |scoreboard, options| start(Moves::Violation, scoreboard, options),
+        };
         let share = Share::Heuristic(handicap);
-        entries.push(Entry { name: moves.name(), share, takes: Takes::EVERYTHING, start });
+        entries.push(Entry { name: moves.name(), share, takes: Takes::EVERYTHING, wait: |_, _| 0, start });
     }
     Ok(entries)
 }
 
-fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
-    let moves = Moves::ALL.into_iter().find(|moves| moves.name() == scoreboard.author());
-    let (moves, run) = (moves.expect("an entry is named after its moves"), options.run());
+fn start<'c>(moves: Moves, scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
+    let run = options.run();
     let Some(mut search) = LocalSearch::new(moves, scoreboard.model(), run.seed, &run.control)? else {
         return Ok(Box::new(|_| Ok(Turn::Left)));
     };

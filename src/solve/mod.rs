@@ -17,6 +17,7 @@ mod method;
 mod neighbourhoods;
 mod optimize;
 mod options;
+mod pending;
 mod plan;
 mod portfolio;
 mod proof;

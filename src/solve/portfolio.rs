@@ -1,17 +1,15 @@
-//! The workers that `auto` sets on a model. Each is built when its first turn comes, on the model as it takes it.
+//! The workers that `auto` sets on a model.
 
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
-
-use super::scheduler::{self, Member, Share, Turn, Worker};
+use super::pending::{Forms, Pending};
+use super::scheduler::{self, Member, Share, Worker};
 use super::scoreboard::Scoreboard;
-use super::tuning::{CHEAP_COPY_VALUES, COMPILING_WORK, SECOND_FORMULA_MENTIONS};
+use super::tuning::{CHEAP_COPY_VALUES, SECOND_FORMULA_MENTIONS};
 use super::{Options, Solver, lazy, local, neighbourhoods, optimize, relaxed};
 use crate::backend::SatBackend;
 use crate::check::Answer;
 use crate::compile::{Compiled, Recipe, Subject};
 use crate::encode::Tuning;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::{Model, Takes};
 
 /// One kind of worker.
@@ -21,14 +19,24 @@ pub(super) struct Entry {
     pub name: &'static str,
     pub share: Share,
     pub takes: Takes,
-    /// The options have a seed of its own.
-    pub start: for<'c> fn(Scoreboard<'c>, Options) -> Result<Box<dyn Worker + 'c>>,
+    /// The work for which it waits, given the model's listed values and whether there is a solution.
+    pub wait: fn(u64, bool) -> u64,
+    pub start: Start,
+}
+
+/// The options have a seed of the worker's own.
+pub(super) type Start = for<'c> fn(Scoreboard<'c>, Options) -> Result<Box<dyn Worker + 'c>>;
+
+/// A worker that has a literal for each listed value copies a huge model only in a long run.
+pub(super) fn until_long_run(values: u64, _: bool) -> u64 {
+    values.saturating_mul(values / CHEAP_COPY_VALUES)
 }
 
 const SAT: Entry = Entry {
     name: SatBackend::DEFAULT.name,
     share: Share::Complete((1, 2)),
     takes: Takes::NOTHING,
+    wait: until_long_run,
     start: |scoreboard, options| optimize::sat(scoreboard, options.solver(Solver::SAT)),
 };
 
@@ -42,11 +50,24 @@ const COMPACT_SAT: Entry = Entry {
     ..SAT
 };
 
-const LCG: Entry =
-    Entry { name: "lcg", share: Share::Complete((1, 2)), takes: lazy::TAKES, start: lazy::start };
+const LCG: Entry = Entry {
+    name: "lcg",
+    share: Share::Complete((1, 2)),
+    takes: lazy::TAKES,
+    // Where local search finds nothing, it is needed sooner.
+    wait: |values, is_solved| {
+        until_long_run(values, is_solved).min(if is_solved { u64::MAX } else { values })
+    },
+    start: lazy::start,
+};
 
-const NEIGHBOURHOODS: Entry =
-    Entry { name: "neighbourhoods", share: Share::Heuristic((1, 5)), start: neighbourhoods::start, ..LCG };
+const NEIGHBOURHOODS: Entry = Entry {
+    name: "neighbourhoods",
+    share: Share::Heuristic((1, 5)),
+    takes: lazy::TAKES,
+    wait: until_long_run,
+    start: neighbourhoods::start,
+};
 
 /// In the order of their first turns.
 fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> {
@@ -60,16 +81,7 @@ fn entries(model: &Model, has_hint: bool, threads: usize) -> Result<Vec<Entry>> 
     if !is_formula {
         entries.extend([LCG, relaxed::ENTRY]);
         entries.extend((has_objective && !has_hint).then_some(NEIGHBOURHOODS));
-        let counts =
-            model.objective().is_some_and(|goal| goal.terms.iter().all(|term| term.0.unsigned_abs() == 1));
-        let handicap = match model.variables.integers() {
-            // It is at its best where Booleans are counted, if need be through one integer.
-            integers if integers <= 1 && counts => (1, 1),
-            // Its sums are far slower than the engine's, so it seldom wins where integers are to be optimised.
-            1.. if has_objective => (3, 7),
-            _ => (1, 2),
-        };
-        entries.extend(has_sat.then_some(Entry { share: Share::Complete(handicap), ..SAT }));
+        entries.extend(has_sat.then_some(SAT));
     }
     // A large formula would be in memory twice.
     entries.extend(
@@ -91,96 +103,15 @@ pub(super) fn solve(subject: Subject<'_>, options: &Options) -> Result<Answer> {
     let written = Compiled::new(subject, as_written, &options.control)?;
     let (run, model) = (options.run(), written.model());
     let entries = entries(model, !(model.hint.is_empty() && options.hint.is_empty()), run.threads)?;
-    let mut forms: Vec<Form<'_>> = Vec::new();
-    for entry in &entries {
-        if !forms.iter().any(|form| form.serves(entry.takes)) {
-            let recipe = Recipe { takes: entry.takes, ..recipe };
-            forms.push(Form {
-                written: &written,
-                recipe,
-                is_claimed: false.into(),
-                compiled: OnceLock::new(),
-            });
-        }
-    }
+    let forms = Forms::new(&written, recipe, entries.iter().map(|entry| entry.takes))?;
     let (scoreboard, control) = (Scoreboard::new(&written, options)?, options.control.child());
-    let values = model.listed_values();
-    let copy_rent = values.saturating_mul(values / CHEAP_COPY_VALUES);
     let members = entries.iter().enumerate().map(|(position, &entry)| {
         let twins = entries[..position].iter().filter(|other| other.name == entry.name).count();
         let options = Options { seed: Some(run.seed.wrapping_add(twins as u64)), ..options.clone() }
             .control(control.clone());
-        let form = forms.iter().find(|form| form.serves(entry.takes)).expect("each entry has a form");
-        let follows_engine = entries[..position].iter().any(|other| other.name == LCG.name);
-        let worker = Pending {
-            entry,
-            form,
-            scoreboard: scoreboard.by(entry.name),
-            options,
-            has_paid: position == 0,
-            rent: if follows_engine { copy_rent } else { 0 },
-            worker: None,
-        };
+        let worker = Pending::new(entry, &forms, scoreboard.by(entry.name), options);
         Member { name: entry.name, share: entry.share, worker: Box::new(worker) }
     });
     let ending = scheduler::run(members.collect(), run.threads, &control);
     scoreboard.answer(ending)
-}
-
-/// The model, decomposed and simplified for the workers that take the same parts of it whole.
-struct Form<'c> {
-    written: &'c Compiled<'c>,
-    recipe: Recipe,
-    is_claimed: AtomicBool,
-    compiled: OnceLock<Result<Compiled<'c>>>,
-}
-
-impl Form<'_> {
-    /// A decomposition makes wholes of its own, so it is not enough to agree on those that were written.
-    fn serves(&self, takes: Takes) -> bool {
-        let is_untouched = |takes: Takes| self.written.model().wholes().all(|whole| takes.includes(whole));
-        std::ptr::fn_addr_eq(takes.0, self.recipe.takes.0)
-            || is_untouched(takes) && is_untouched(self.recipe.takes)
-    }
-}
-
-/// A worker from before it is built.
-struct Pending<'c> {
-    entry: Entry,
-    form: &'c Form<'c>,
-    scoreboard: Scoreboard<'c>,
-    options: Options,
-    /// For compiling its form, which cannot be cut short.
-    has_paid: bool,
-    /// Work that it owes for holding one more copy of the model, so that a huge one is copied only in a long run.
-    rent: u64,
-    worker: Option<Box<dyn Worker + 'c>>,
-}
-
-impl Worker for Pending<'_> {
-    fn step(&mut self, budget: u64) -> Result<Turn> {
-        let Form { written, recipe, is_claimed, compiled } = self.form;
-        let worker = match &mut self.worker {
-            Some(worker) => worker,
-            // Paid at once, it would not hold back a thread that has nothing else to do.
-            None if self.rent > 0 => {
-                self.rent = self.rent.saturating_sub(budget);
-                return Ok(Turn::Waiting);
-            }
-            None if compiled.get().is_none() && !std::mem::replace(&mut self.has_paid, true) => {
-                return Ok(Turn::Worked(
-                    COMPILING_WORK.saturating_mul(written.model().decomposed_size(recipe.takes)?),
-                ));
-            }
-            None if compiled.get().is_none() && is_claimed.swap(true, Ordering::Relaxed) => {
-                return Ok(Turn::Waiting);
-            }
-            empty => {
-                let compiled = compiled.get_or_init(|| written.recompiled(*recipe, &self.options.control));
-                let compiled = compiled.as_ref().map_err(|error| Error::new(error.kind(), error))?;
-                empty.insert((self.entry.start)(self.scoreboard.on(compiled)?, self.options.clone())?)
-            }
-        };
-        self.scoreboard.judge(|| worker.step(budget))
-    }
 }

@@ -1,7 +1,7 @@
 //! Branch and cut as a worker, which gives way where the linear relaxation does not pay.
 
 use super::Options;
-use super::portfolio::Entry;
+use super::portfolio::{Entry, until_long_run};
 use super::scheduler::{Share, Turn, Worker};
 use super::scoreboard::Scoreboard;
 use crate::engine::TAKES;
@@ -18,7 +18,8 @@ const TRIAL: (u64, u64) = (150_000, 1_500_000);
 /// Work then counts up to this many times.
 const PENALTY: u64 = 8;
 
-pub(super) const ENTRY: Entry = Entry { name: "lp", share: Share::Complete((1, 3)), takes: TAKES, start };
+pub(super) const ENTRY: Entry =
+    Entry { name: "lp", share: Share::Complete((1, 3)), takes: TAKES, wait: until_long_run, start };
 
 struct Relaxed<'c> {
     scoreboard: Scoreboard<'c>,
@@ -78,6 +79,7 @@ impl Worker for Relaxed<'_> {
             self.search.improve_on(&best, cost);
             self.known = Some(cost);
         }
+        self.scoreboard.share_units(|units| self.search.exchange(units));
         match self.search.step(budget) {
             Progress::Found(solution) => {
                 if self.scoreboard.offer(solution)? {

@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use rustc_hash::FxHashMap;
+
 use super::Options;
 use super::scheduler::Turn;
 use super::tuning::WORTHY_RISE;
@@ -21,6 +23,8 @@ type Costed = (i64, Arc<Assignment>);
 #[derive(Clone)]
 pub(crate) struct Scoreboard<'c> {
     pub compiled: &'c Compiled<'c>,
+    /// The model as it was written.
+    pub written: &'c Model,
     options: &'c Options,
     author: &'c str,
     /// How often this worker has had news.
@@ -28,6 +32,8 @@ pub(crate) struct Scoreboard<'c> {
     /// The best solution, when it was last put in this form's variables.
     seen: Arc<Mutex<Option<Costed>>>,
     state: Arc<Mutex<State<'c>>>,
+    /// By the address of a form, the bounds that the engines on it have found to hold in every better solution.
+    units: Arc<Mutex<FxHashMap<usize, Vec<i64>>>>,
 }
 
 struct State<'c> {
@@ -65,7 +71,8 @@ impl<'c> Scoreboard<'c> {
             author,
             reason: None,
         }));
-        Self { compiled, options, author, gains: Arc::default(), seen: Arc::default(), state }.on(compiled)
+        let (gains, seen, units) = Default::default();
+        Self { compiled, written: compiled.model(), options, author, gains, seen, state, units }.on(compiled)
     }
 
     /// For another worker.
@@ -93,6 +100,12 @@ impl<'c> Scoreboard<'c> {
 
     fn state(&self) -> MutexGuard<'_, State<'c>> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Only for a worker that has offered all its solutions, since its bounds rule those out.
+    pub fn share_units<T>(&self, exchange: impl FnOnce(&mut Vec<i64>) -> T) -> T {
+        let mut units = self.units.lock().unwrap_or_else(PoisonError::into_inner);
+        exchange(units.entry(std::ptr::from_ref(self.compiled).addr()).or_default())
     }
 
     fn sign(&self) -> i64 {

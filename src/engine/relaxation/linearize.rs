@@ -22,6 +22,9 @@ const TERMS: usize = 400_000;
 /// and none ever does that has more values than this.
 const VALUES: u64 = 1_024;
 
+/// The work of propagating between two looks at the limits.
+const SLICE: u64 = 10_000;
+
 /// A sum of the solver's variables, which may come twice, and a constant.
 #[derive(Clone, Default)]
 pub(super) struct Affine {
@@ -122,7 +125,9 @@ pub(super) fn relax(
         }));
     }
     linearizer.tie_claims(&objective);
-    control.proceed()?;
+    while linearizer.lowering.solver.propagate(SLICE) == Status::Paused {
+        control.proceed()?;
+    }
     Ok(linearizer.finish(objective).map(|relaxation| (relaxation, meanings)))
 }
 
@@ -300,7 +305,7 @@ impl Linearizer<'_> {
 
     fn finish(self, objective: Affine) -> Option<Relaxation> {
         let (solver, cost) = (&mut self.lowering.solver, self.lowering.cost);
-        (solver.propagate(u64::MAX) == Status::Stable).then_some(())?;
+        (solver.propagate(SLICE) == Status::Stable).then_some(())?;
         let variables = (0..solver.trail().variables()).map(Signed::positive);
         let ranges: Vec<Range> =
             variables.map(|of| (solver.trail().lower(of), solver.trail().upper(of))).collect();

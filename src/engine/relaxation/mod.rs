@@ -53,6 +53,8 @@ pub(crate) struct BranchAndCut {
     integers: Vec<Signed>,
     literals: Vec<Meaning>,
     random: Xoshiro256PlusPlus,
+    /// The work on the whole problem at the last exchange.
+    exchanged: u64,
 }
 
 struct Problem {
@@ -84,6 +86,7 @@ impl BranchAndCut {
             records: [Record { part: PARTS.0, tries: 0, work: 0, failures: 0 }; KINDS.len()],
             integers,
             literals,
+            exchanged: 0,
             random: Xoshiro256PlusPlus::seed_from_u64(seed),
         }))
     }
@@ -116,6 +119,17 @@ impl BranchAndCut {
             [&mut self.whole].into_iter().chain(self.part.as_mut().map(|part| &mut part.0))
         {
             tree.improve_on(&values, cost - lowering.cost.offset, &mut lowering.solver);
+        }
+    }
+
+    /// See [`Lowering::exchange`]. News ends a run, so it listens ever more seldom.
+    pub fn exchange(&mut self, units: &mut Vec<i64>) {
+        let Problem { lowering, tree } = &mut self.whole;
+        if lowering.solver.work() > self.exchanged + self.exchanged / 4 {
+            self.exchanged = lowering.solver.work();
+            if lowering.exchange(units) {
+                tree.end_run(&lowering.solver);
+            }
         }
     }
 

@@ -211,7 +211,7 @@ impl Tree {
         self.run = Some((rule, solver.work(), solver.conflicts()));
     }
 
-    fn end_run(&mut self, solver: &Solver) {
+    pub fn end_run(&mut self, solver: &Solver) {
         if let Some((rule, start, _)) = self.run.take() {
             let (runs, work) = &mut self.spent[usize::from(rule == Rule::Prove)];
             (*runs, *work) = (*runs + 1, *work + solver.work() - start);

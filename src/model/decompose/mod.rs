@@ -37,7 +37,7 @@ impl Model {
         globals.chain(self.stored.definitions.iter().map(Constraint::Defined))
     }
 
-    /// About how many mentions of variables it has once it is decomposed.
+    /// About the work of decomposing and simplifying it, which is one unit for each mention of a variable.
     pub(crate) fn decomposed_size(&self, takes: Takes) -> Result<u64> {
         let size = |whole| {
             let mut widths = Vec::new();
@@ -49,19 +49,19 @@ impl Model {
                 Constraint::Defined(definition)
                     if let Function::Lookup { items, .. } = &*definition.function =>
                 {
-                    items.len() as u64
+                    8 * items.len() as u64
                 }
                 Constraint::Global(Global::Table(table)) => table.rows.len() as u64 * count,
                 Constraint::Global(Global::Regular(regular)) => {
-                    regular.automaton.transitions.len() as u64 * count
+                    regular.automaton.transitions.len() as u64 * count / 8
                 }
+                Constraint::Global(Global::Rectangles(_)) => count * count,
                 // The others go value by value, or pair by pair.
-                Constraint::Global(_) => widths.into_iter().map(|width| width.min(count)).sum(),
-                _ => count,
+                Constraint::Global(_) => widths.into_iter().map(|width| 8 * width.min(count)).sum(),
+                _ => 8 * count,
             }
         };
-        Ok(self.mentions()?
-            + 8 * self.wholes().filter(|&whole| !takes.includes(whole)).map(size).sum::<u64>())
+        Ok(self.mentions()? + self.wholes().filter(|&whole| !takes.includes(whole)).map(size).sum::<u64>())
     }
 
     /// The arcs of its circuits and the constants of its lookups, for each of which even the engine has a literal.

@@ -11,7 +11,7 @@ use super::engine::Engine;
 use super::sat::Counted;
 use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
-use super::tuning::{CLAUSES_PER_WORK, CORE_ADDENDS, CORES_LEAD, PROBE_CONFLICTS};
+use super::tuning::{BLOAT, CLAUSES_PER_WORK, CORE_ADDENDS, CORES_LEAD, PROBE_CONFLICTS};
 use super::{Options, Strategy};
 use crate::backend::{Reply, Resumable, SatBackend};
 use crate::encode::Tuning;
@@ -111,7 +111,8 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
     if may_reencode {
         opening.encoding.tuning = Tuning::Opening;
     }
-    let (mut counted, mut loaded) = (None, None);
+    let (mut counted, mut loaded, mut handicap) = (None, None, 1.0);
+    let size = scoreboard.written.mentions()?;
     let mut reencoding = may_reencode.then(|| Reencoding::new(model)).transpose()?;
     Ok(Box::new(move |budget| {
         let search: &mut Search<'c> = match (&mut loaded, counted.take()) {
@@ -119,14 +120,18 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
             (None, None) => {
                 let formula: &mut Counted<'c> =
                     counted.insert(Counted::new(backend, compiled, model, &opening)?);
-                return Ok(Turn::Worked(formula.clauses() / CLAUSES_PER_WORK));
+                if model.objective().is_some() {
+                    handicap = (formula.clauses() as f64 / (1 + size) as f64 / BLOAT.0)
+                        .clamp(*BLOAT.1.start(), *BLOAT.1.end());
+                }
+                return Ok(Turn::Worked((handicap * (formula.clauses() / CLAUSES_PER_WORK) as f64) as u64));
             }
             (empty, Some(counted)) => {
                 let load = if model.objective().is_some() { Counted::load } else { Counted::load_for_one };
                 empty.insert(Search::new(load(&counted, start, &opening)?, scoreboard.clone(), &options))
             }
         };
-        let turn = search.turn(budget)?;
+        let turn = (handicap * search.turn(budget)? as f64) as u64;
         let narrowed = reencoding
             .as_mut()
             .map_or(Ok(None), |reencoding| reencoding.consider(&search.engine, &scoreboard, &options))?;
@@ -188,13 +193,18 @@ impl<'c> Search<'c> {
     /// Gives one strategy a turn.
     fn step(&mut self) -> Result<()> {
         let (best, strategy) = (self.context.scoreboard.best_cost(), self.schedule.next());
-        let before = self.engine.solver.work();
+        let (before, earlier_floor) = (self.engine.solver.work(), self.floor());
         self.apply(strategy)?;
-        let floor = self.cores.as_ref().map_or(self.first_bound, Cores::floor);
+        let floor = self.floor();
         let cores_lead = best.is_some_and(|best| (floor - self.first_bound) / CORES_LEAD >= best - floor);
-        let has_gained = std::mem::take(&mut self.context.has_gained);
+        // Cores must pass the bound of another worker before they can be news.
+        let has_gained = std::mem::take(&mut self.context.has_gained) || floor > earlier_floor;
         self.schedule.charge(strategy, self.engine.solver.work() - before, has_gained, cores_lead);
         Ok(())
+    }
+
+    fn floor(&self) -> i64 {
+        self.cores.as_ref().map_or(self.first_bound, Cores::floor)
     }
 
     fn apply(&mut self, strategy: Strategy) -> Result<()> {
