@@ -82,7 +82,7 @@ impl Puzzle {
         Ok(Self { solution: only_solution((&board).into())?, board, regions: None })
     }
 
-    /// A grid such as [`regions`](super::regions) makes, under the rules of the model of that name.
+    /// A grid such as [`regions`](super::regions()) makes, under the rules of the model of that name.
     pub fn of_regions(grid: Vec<Vec<i64>>) -> Result<Self> {
         let n = grid.len() as u32;
         if !grid.iter().flatten().copied().sorted().dedup().eq(1..=i64::from(n)) {
