@@ -2,15 +2,15 @@ import { useMemo, useState } from "preact/hooks";
 import type { Case, Conflict, Freedom, Position, Square } from "../../pkg/queenc_web.js";
 import { ask } from "../engine/pool.ts";
 import { useJob } from "../engine/useJob.ts";
-import { LARGEST_BOARD } from "../state/schema.ts";
 import { boards, state } from "../state/store.ts";
-import { Action, Busy, Check, Choice, NumberField, Trouble, UndoRedo, Verdict } from "../ui/controls.tsx";
+import { Action, Busy, Check, Choice, Trouble, UndoRedo, Verdict } from "../ui/controls.tsx";
 import { among, Grid, type Press } from "../ui/Grid.tsx";
 import { type Dots, paint } from "../ui/Overview.tsx";
 import type { Look } from "../ui/Piece.tsx";
 import { save, savePicture } from "../ui/save.ts";
 import { Impossible, Possible } from "./findings.tsx";
-import { empty, givens, isOnLine, isOnDiagonal, resized, toggled } from "./position.ts";
+import { empty, givens, isOnLine, isOnDiagonal, toggled } from "./position.ts";
+import { SizeField } from "./SizeField.tsx";
 
 /** The seconds that a position gets unasked. */
 const PATIENCE = 10;
@@ -52,12 +52,7 @@ export function BoardTab() {
     <div class="split">
       <section aria-label="Board">
         <div class="row tools">
-          <NumberField
-            label="Size"
-            value={position.n}
-            range={[1, LARGEST_BOARD]}
-            onChange={(n) => boards.set(resized(position, n))}
-          />
+          <SizeField />
           <Choice<Press>
             label="A click"
             value={tool}

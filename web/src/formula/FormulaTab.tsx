@@ -1,10 +1,10 @@
 import { useMemo, useRef, useState } from "preact/hooks";
 import type { Clause, Formula, Page, Square } from "../../pkg/queenc_web.js";
-import { givens, resized } from "../board/position.ts";
+import { givens } from "../board/position.ts";
+import { SizeField } from "../board/SizeField.tsx";
 import { useJob } from "../engine/useJob.ts";
-import { LARGEST_BOARD } from "../state/schema.ts";
-import { boards, state } from "../state/store.ts";
-import { Action, Busy, Check, NumberField, Trouble } from "../ui/controls.tsx";
+import { state } from "../state/store.ts";
+import { Action, Busy, Check, Trouble } from "../ui/controls.tsx";
 import { among, Grid, isSame } from "../ui/Grid.tsx";
 import type { Look } from "../ui/Piece.tsx";
 import { counted, named, number } from "../ui/words.ts";
@@ -54,12 +54,7 @@ export function FormulaTab() {
       <div class="split triple">
         <section aria-label="Board">
           <div class="row tools">
-            <NumberField
-              label="Size"
-              value={position.n}
-              range={[1, LARGEST_BOARD]}
-              onChange={(n) => boards.set(resized(position, n))}
-            />
+            <SizeField />
             <Check
               checked={encoding.presolve}
               onChange={(presolve) => (state.encoding.value = { ...encoding, presolve })}
