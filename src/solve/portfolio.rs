@@ -27,7 +27,7 @@ pub(super) struct Entry {
 /// The options have a seed of the worker's own.
 pub(super) type Start = for<'c> fn(Scoreboard<'c>, Options) -> Result<Box<dyn Worker + 'c>>;
 
-/// A worker that has a literal for each listed value copies a huge model only in a long run.
+/// For a further worker that has a literal for each listed value, and so copies a huge model only in a long run.
 pub(super) fn until_long_run(values: u64, _: bool) -> u64 {
     values.saturating_mul(values / CHEAP_COPY_VALUES)
 }
@@ -54,9 +54,9 @@ const LCG: Entry = Entry {
     name: "lcg",
     share: Share::Complete((1, 2)),
     takes: lazy::TAKES,
-    // Where local search finds nothing, it is needed sooner.
+    // Loading takes about a unit for each value. Local search has a head start, and a longer one if it has found something.
     wait: |values, is_solved| {
-        until_long_run(values, is_solved).min(if is_solved { u64::MAX } else { values })
+        if values > CHEAP_COPY_VALUES { values * if is_solved { 3 } else { 1 } } else { 0 }
     },
     start: lazy::start,
 };

@@ -121,9 +121,13 @@ impl<S: SatSolver + ?Sized> Engine for Sat<S> {
     }
 
     fn solve_within(&mut self, assumptions: &[Lit], conflicts: Option<u32>) -> Result<Option<Reply>> {
-        // Each round of cuts against subtours gets the conflicts anew, so it is work that ends a run of them.
+        // Each round of cuts against subtours gets the conflicts anew, so it is work that ends a run of them. A round
+        // also counts as a few conflicts, since not every solver counts its work.
         let end = conflicts.map(|conflicts| self.solver.work() + WORK_PER_CONFLICT * u64::from(conflicts));
-        while end.is_none_or(|end| self.solver.work() <= end) {
+        for round in 0.. {
+            if end.is_some_and(|end| self.solver.work() + 5 * WORK_PER_CONFLICT * round > end) {
+                break;
+            }
             let values = match self.solver.solve(assumptions, conflicts)? {
                 Verdict::Satisfiable(values) => values,
                 Verdict::Unsatisfiable(core) => {

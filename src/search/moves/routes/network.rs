@@ -8,7 +8,6 @@ use super::super::parts::{HUGE, Linear, Part, Parts, Sense, Var};
 use super::arcs::Arcs;
 use crate::control::Control;
 use crate::error::Result;
-use crate::limits;
 use crate::model::{Function, Int, Lit, Operand, Sum};
 
 /// The lag of an arc along which nothing is carried.
@@ -46,7 +45,7 @@ impl Network {
     /// Its costs are not yet known, but for those of arcs that break a row.
     pub fn new(arcs: Arcs, parts: &Parts, control: &Control) -> Result<Self> {
         let nodes = arcs.nodes();
-        limits::require_memory(32 * (nodes as u64).pow(2), "a cost for each pair of nodes")?;
+        control.require_memory(32 * (nodes as u64).pow(2), "a cost for each pair of nodes")?;
         let mut network = Self { arcs, nodes, costs: vec![0.0; nodes * nodes], dimensions: Vec::new() };
         let (mut links, mut costs) = (Vec::new(), std::mem::take(&mut network.costs));
         network.for_each_row(parts, control, |arc, sum, sense| match sum.terms[..] {
