@@ -38,8 +38,8 @@ pub(super) const WORTHY_RISE: u64 = 10;
 /// Listed values of a model that a worker may copy at once. Past them, the wait grows with their square.
 pub(super) const CHEAP_COPY_VALUES: u64 = 200_000;
 /// A SAT solver has the engine's share of the work while its formula has so many clauses for each mention of a variable
-/// in the model as it was written. Its share falls as the formula is larger, to a sixth of the greatest.
-pub(super) const BLOAT: (f64, std::ops::RangeInclusive<f64>) = (2.5, 0.5..=3.0);
+/// in the model as it was written. Its share falls as the formula is larger, to a sixteenth of the greatest.
+pub(super) const BLOAT: (f64, std::ops::RangeInclusive<f64>) = (2.5, 0.5..=8.0);
 /// A model of Booleans whose constraints mention more variables than this gets one SAT solver only.
 pub(super) const SECOND_FORMULA_MENTIONS: u64 = 500_000;
 
