@@ -56,6 +56,11 @@ enum Inference {
 impl Solver {
     /// At no time do the running tasks demand more than the capacity.
     pub fn cumulative(&mut self, tasks: &[Task], capacity: Shifted) {
+        self.time_table(tasks, capacity);
+        self.weigh_energy(tasks, capacity, false);
+    }
+
+    pub(super) fn time_table(&mut self, tasks: &[Task], capacity: Shifted) {
         self.clause(&[capacity.at_least(0)]);
         let trail = &self.trail;
         let matters = |task: &&Task| {

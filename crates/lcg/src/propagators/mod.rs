@@ -4,6 +4,7 @@ mod all_different;
 mod circuit;
 mod cumulative;
 mod disjunctive;
+mod energy;
 mod gaps;
 mod product;
 mod support;

@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::trail::Reason;
-use crate::{Bound, Dive, Phase, Signed, Solver, Status, ValueChoice, VariableChoice, Verdict};
+use crate::{Bound, Dive, Phase, Signed, Solver, Status, Task, ValueChoice, VariableChoice, Verdict};
 use rules::{KINDS, Maker, Meaning, holds, value};
 
 fn cases(usual: u64) -> std::ops::Range<u64> {
@@ -226,6 +226,23 @@ fn finds_the_shortest_golomb_rulers() {
             solver.clause(&[last.at_most(length - 1)]);
         }
         assert_eq!(length, shortest);
+    }
+}
+
+#[test]
+fn tasks_with_more_energy_than_there_is_room_for_are_refuted_without_search() {
+    for (last_start, status) in [(96, Status::Refuted), (97, Status::Stable)] {
+        let mut solver = Solver::new(0);
+        let [duration, demand] = [3, 2].map(|size| Signed::ZERO + size);
+        let task = |_| Task {
+            start: solver.variable(0, last_start).into(),
+            duration,
+            demand,
+            is_present: Bound::TRUE,
+        };
+        let tasks = (0..100).map(task).collect_vec();
+        solver.cumulative(&tasks, Signed::ZERO + 6);
+        assert_eq!(solver.propagate(u64::MAX), status);
     }
 }
 
