@@ -18,7 +18,7 @@ const HIGH_SIZES: [u8; 16] = [64, 64, 64, 64, 64, 64, 64, 64, 0, 1, 1, 2, 1, 2, 
 pub(super) fn advance<const K: usize>(_: HasAvx2, stack: &mut Stack<K>, layout: &Layout<'_, K>, until: u64) {
     #[target_feature(enable = "avx2,bmi1,popcnt")]
     fn advance<const K: usize>(stack: &mut Stack<K>, layout: &Layout<'_, K>, until: u64) {
-        stack.advance(layout, until, |node, losses, ranks| step(node, losses, ranks));
+        stack.advance(layout, until, |node, losses, ranks, child| step(node, losses, ranks, child));
     }
     // SAFETY: a `HasAvx2` exists only where the processor has these features.
     unsafe { advance(stack, layout, until) }
@@ -26,10 +26,9 @@ pub(super) fn advance<const K: usize>(_: HasAvx2, stack: &mut Stack<K>, layout: 
 
 #[inline]
 #[target_feature(enable = "avx2")]
-fn step<const K: usize>(node: &Node<K>, losses: &Node<K>, ranks: &Node<K>) -> (Node<K>, u16) {
+fn step<const K: usize>(node: &Node<K>, losses: &Node<K>, ranks: &Node<K>, child: &mut Node<K>) -> u16 {
     let look_up = |table: [u8; 16], indices| _mm256_shuffle_epi8(cast([table; 2]), indices);
     let low_nibbles = |bytes| _mm256_and_si256(bytes, _mm256_set1_epi8(0xf));
-    let mut child = [Lanes::default(); K];
     let mut least = _mm256_set1_epi8(-1);
     for k in 0..K {
         let lanes = _mm256_andnot_si256(cast(losses[k].0), cast(node[k].0));
@@ -41,5 +40,5 @@ fn step<const K: usize>(node: &Node<K>, losses: &Node<K>, ranks: &Node<K>) -> (N
         least = _mm256_min_epu16(least, _mm256_sub_epi16(cast(ranks[k].0), urgencies));
     }
     let least = _mm_min_epu16(_mm256_castsi256_si128(least), _mm256_extracti128_si256::<1>(least));
-    (child, _mm_cvtsi128_si32(_mm_minpos_epu16(least)) as u16)
+    _mm_cvtsi128_si32(_mm_minpos_epu16(least)) as u16
 }

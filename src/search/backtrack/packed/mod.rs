@@ -9,6 +9,8 @@
 mod avx2;
 mod layout;
 mod portable;
+#[cfg(target_feature = "simd128")]
+mod simd128;
 
 use std::ops::ControlFlow;
 
@@ -66,6 +68,10 @@ fn search_in<const K: usize, W: Watcher>(
     let mut next_pause = STEPS_PER_PAUSE;
     while stack.height > 0 {
         match isa {
+            // A WebAssembly module has vectors or not as a whole, so there is no choice at run time.
+            #[cfg(target_feature = "simd128")]
+            Isa::Portable => stack.advance(&layout, next_pause, simd128::step),
+            #[cfg(not(target_feature = "simd128"))]
             Isa::Portable => stack.advance(&layout, next_pause, portable::step),
             #[cfg(target_arch = "x86_64")]
             Isa::Avx2(proof) | Isa::Avx512(proof, _) => avx2::advance(proof, &mut stack, &layout, next_pause),
@@ -120,13 +126,13 @@ impl<const K: usize> Stack<K> {
 
     /// Runs rounds until there are solutions to report, nothing is left or `until` steps are done.
     ///
-    /// `step` takes a node, the bits to clear and the ranks, and gives the child and its least key.
+    /// `step` takes a node, the bits to clear and the ranks. It writes the child and gives its least key.
     #[inline(always)]
     fn advance(
         &mut self,
         layout: &Layout<'_, K>,
         until: u64,
-        step: impl Fn(&Node<K>, &Node<K>, &Node<K>) -> (Node<K>, u16),
+        step: impl Fn(&Node<K>, &Node<K>, &Node<K>, &mut Node<K>) -> u16,
     ) {
         while self.height > 0 && self.steps < until && self.solved.is_empty() {
             if self.nodes.len() - self.height < BATCH {
@@ -151,8 +157,9 @@ impl<const K: usize> Stack<K> {
                 let task = tasks[first + index];
                 debug_assert!(task.untried != 0 && task.untried & OPEN == 0, "a task has a variable to try");
                 let losses = layout.losses(task.line, task.untried.trailing_zeros());
-                (nodes[slots[index] as usize], keys[index]) =
-                    step(&nodes[task.slot as usize], losses, &layout.ranks);
+                let pair = nodes.get_disjoint_mut([task.slot as usize, slots[index] as usize]);
+                let [node, child] = pair.expect("a task's slot is not spare");
+                keys[index] = step(node, losses, &layout.ranks, child);
                 let untried = task.untried & (task.untried - 1);
                 file(tasks, Task { untried, ..task }, untried != 0);
             }

@@ -5,9 +5,15 @@ use std::array;
 use super::layout::{Lanes, Node, OPEN, URGENCY};
 
 #[inline]
-pub(super) fn step<const K: usize>(node: &Node<K>, losses: &Node<K>, ranks: &Node<K>) -> (Node<K>, u16) {
-    let child = array::from_fn(|k| Lanes(array::from_fn(|lane| node[k].0[lane] & !losses[k].0[lane])));
-    (child, least_key(&child, ranks))
+#[cfg_attr(target_feature = "simd128", expect(dead_code))]
+pub(super) fn step<const K: usize>(
+    node: &Node<K>,
+    losses: &Node<K>,
+    ranks: &Node<K>,
+    child: &mut Node<K>,
+) -> u16 {
+    *child = array::from_fn(|k| Lanes(array::from_fn(|lane| node[k].0[lane] & !losses[k].0[lane])));
+    least_key(child, ranks)
 }
 
 #[inline]
