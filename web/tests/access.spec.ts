@@ -47,4 +47,7 @@ test("the keyboard alone plays the board, and a screen reader hears of it", asyn
   await expect(page.locator("[aria-live]")).toContainText("It cannot be completed");
   await type("Control+z");
   await expect(page.locator("[aria-live]")).toHaveText("It can be completed. 1 solution");
+  await type("Control+y");
+  await app.button("Lift it").press("Enter");
+  await expect(page.getByRole("region", { name: "What follows" })).toBeFocused();
 });

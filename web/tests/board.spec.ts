@@ -53,7 +53,7 @@ test("a conflict has its pins, its reason and its ways out, which can be undone"
   });
   await app.says("Row 3 forces 3,2, row 4 has no free square.");
   expect(await app.squares("in conflict")).toEqual(["1,1", "2,5"]);
-  await app.press("Lift 1");
+  await app.press("Lift it");
   await app.says("It can be completed");
   await app.press("Undo");
   await app.says("The most queens that still fit: 4.");

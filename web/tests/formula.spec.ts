@@ -48,10 +48,10 @@ test("a solver's answer is decoded and checked", async ({ app, page }) => {
   await expect(page.getByAltText("Queens on 1,2; 2,4; 3,1 and 4,3")).toBeVisible();
   await page.getByRole("textbox").fill("s SATISFIABLE\nv 1 6 11 16 0");
   await app.says("attack each other");
-  await page.getByLabel("integer program", { exact: true }).check();
   await page
     .getByRole("textbox")
     .fill("Optimal - objective value 0\n 2 q_1_3 1 0\n 4 q_2_1 1 0\n 11 q_3_4 1 0\n 13 q_4_2 1 0\n");
+  await app.press("Read as an answer to the integer program");
   await expect(page.getByAltText("Queens on 1,3; 2,1; 3,4 and 4,2")).toBeVisible();
 });
 
@@ -66,9 +66,13 @@ test("a formula of one's own is marked", async ({ app }) => {
   await app.says("not q[1,2] or not q[2,4]");
 });
 
-test("a formula that is too large is refused", async ({ app }) => {
+test("a formula that is too large is refused, until it is smaller", async ({ app, page }) => {
   await app.formula(position(400));
   await app.says("too large to list here");
   await app.press("Download DIMACS");
   await app.says("too large to save here");
+  await page.getByLabel("Size", { exact: true }).fill("4");
+  await page.keyboard.press("Enter");
+  await app.says("84 clauses");
+  await expect(page.getByRole("alert")).toHaveCount(0);
 });

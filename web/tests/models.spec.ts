@@ -91,3 +91,12 @@ test("a worker that traps gives a message, and the next job a fresh one", async 
     await expect(page.getByRole("heading", { name: "92 solutions" })).toBeVisible({ timeout: 3000 });
   }).toPass();
 });
+
+test("a table that names no parameter is asked about", async ({ app }) => {
+  await app.model("param cost = [1, 1]\nparam least = 7\nvar x: least..9\nminimize cost[1] * x");
+  await app.drop("prices (1).csv", "3\r\n2\r\n");
+  await app.says("Which parameter does prices (1).csv give?");
+  await app.press("cost");
+  await app.press("Solve");
+  await app.says(/^21$/);
+});

@@ -111,7 +111,7 @@ export function Impossible({ position, conflict, caseAt, onCase }: ImpossiblePro
           />
         </div>
       )}
-      {cases.length > 0 && <Legend kinds={["tried", "attacked"]} />}
+      {cases.length > 0 && <Legend kinds={["fault", "tried", "attacked", "empty"]} />}
       {(lift !== null || most !== null) && <h3>Ways out</h3>}
       {lift && (
         <div class="row offer">
@@ -119,7 +119,7 @@ export function Impossible({ position, conflict, caseAt, onCase }: ImpossiblePro
             {conflict.fewest ? "The fewest to lift" : "Enough to lift, though fewer may do"}: {listed(lift.names)}.
           </p>
           <Action primary onClick={() => boards.set(lifted(position, lift))}>
-            Lift {number(lift.names.length)}
+            Lift {lift.names.length === 1 ? "it" : "them"}
           </Action>
         </div>
       )}

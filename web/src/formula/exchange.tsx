@@ -1,5 +1,5 @@
 // Formulas and answers that leave the page or come into it.
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Format, Formula, Numbering, Position } from "../../pkg/queenc_web.js";
 import { start, type Status } from "../engine/pool.ts";
 import { useJob, type Work } from "../engine/useJob.ts";
@@ -15,11 +15,21 @@ const EDITABLE = 200_000;
 export function RoundTrip({ formula }: { formula: Formula }) {
   const answer = state.answer.value;
   const decoding = useJob("decode", () => (answer.trim() ? { formula, answer } : null), [formula, answer], 200);
+  const other: Format = formula.format === "lp" ? "dimacs" : "lp";
+  const { failure } = decoding;
+  const otherwise = useJob("decode", () => (failure ? { formula: { ...formula, format: other }, answer } : null), [
+    failure,
+  ]);
+  const choose = (format: Format) => (state.encoding.value = { ...state.encoding.value, format });
+
+  // A download goes on when the formula changes, but its refusal is of the old one.
   const [writing, setWriting] = useState<Work<"export">>();
+  const { position, amo, presolve } = formula;
+  useLayoutEffect(() => setWriting((work) => (work?.running ? work : undefined)), [position, amo, presolve]);
 
   function download(format: Format) {
     // The answer that comes back will be to this file.
-    state.encoding.value = { ...state.encoding.value, format };
+    choose(format);
     const listen = (status: Status<"export">) => {
       setWriting({ ...status, stop });
       if (status.file && status.reply) save(status.reply, status.file);
@@ -57,6 +67,11 @@ export function RoundTrip({ formula }: { formula: Formula }) {
         {answer && <Action onClick={() => (state.answer.value = "")}>Remove</Action>}
       </div>
       <Judged work={decoding} />
+      {otherwise.reply && (
+        <Action primary onClick={() => choose(other)}>
+          Read as an answer to the {other === "lp" ? "integer program" : "clauses"}
+        </Action>
+      )}
     </section>
   );
 }

@@ -1,20 +1,48 @@
 // A model's parameters: typed values, and files.
-import type { DataFile } from "../../pkg/queenc_web.js";
-import { useJob } from "../engine/useJob.ts";
+import type { DataFile, Failure } from "../../pkg/queenc_web.js";
 import { openFiles } from "../files.ts";
 import type { Parts } from "../state/schema.ts";
 import { setModel, state } from "../state/store.ts";
-import { Action, FileButton } from "../ui/controls.tsx";
+import { Action, FileButton, Trouble } from "../ui/controls.tsx";
 import { counted, listed, sentence } from "../ui/words.ts";
 
 /** A text box with more characters makes a browser slow. */
 const EDITABLE = 200_000;
 
-export function DataPanel({ model, notes }: { model: NonNullable<Parts["model"]>; notes: string[] }) {
+const edit = (at: number, change: Partial<DataFile>) =>
+  setModel({ data: state.data.value.map((file, index) => (index === at ? { ...file, ...change } : file)) });
+
+/** Of a bare table it asks for the parameter, where the library would tell what to type on a command line. */
+export function ModelTrouble({ failure, parameters }: { failure: Failure | undefined; parameters: string[] }) {
   const files = state.data.value;
-  const parameters = useJob("parameters", () => model.source, [model.source], 100).reply ?? [];
-  const edit = (at: number, change: Partial<DataFile>) =>
-    setModel({ data: files.map((file, index) => (index === at ? { ...file, ...change } : file)) });
+  const bare = files.find(
+    ({ name, parameter }) => !parameter.trim() && failure?.message.startsWith(`${name}: it names no parameter`),
+  );
+  if (!bare || parameters.length === 0) return <Trouble failure={failure} />;
+  return (
+    <>
+      <p class="trouble" role="alert">
+        Which parameter does {bare.name} give?
+      </p>
+      <div class="row">
+        {parameters.map((parameter) => (
+          <Action onClick={() => edit(files.indexOf(bare), { parameter })}>{parameter}</Action>
+        ))}
+      </div>
+    </>
+  );
+}
+
+export function DataPanel({
+  model,
+  parameters,
+  notes,
+}: {
+  model: NonNullable<Parts["model"]>;
+  parameters: string[];
+  notes: string[];
+}) {
+  const files = state.data.value;
   return (
     <div class="panel stack">
       <h2>Data</h2>

@@ -8,7 +8,7 @@ import type { Parts } from "../state/schema.ts";
 import { setModel, state } from "../state/store.ts";
 import { Action, Busy, Trouble } from "../ui/controls.tsx";
 import { save } from "../ui/save.ts";
-import { DataPanel } from "./DataPanel.tsx";
+import { DataPanel, ModelTrouble } from "./DataPanel.tsx";
 import { Result } from "./Result.tsx";
 import { Source } from "./Source.tsx";
 
@@ -56,6 +56,7 @@ function Workbench({ model, builtins }: { model: Model; builtins: Builtin[] }) {
   const [files, finding, work] = [state.data.value, state.finding.value, run.value];
   const check = useJob("check", () => ({ ...model, files, task: "solve" }), [model, files], 300);
   const failure = work?.failure ?? check.failure;
+  const parameters = useJob("parameters", () => model.source, [model.source], 100).reply ?? [];
 
   function pick(name: string) {
     const builtin = builtins.find((builtin) => builtin.name === name);
@@ -91,7 +92,7 @@ function Workbench({ model, builtins }: { model: Model; builtins: Builtin[] }) {
           onEdit={(source) => setModel({ model: { ...model, source } })}
           onRun={() => begin(model, "solve")}
         />
-        <DataPanel model={model} notes={check.reply ?? []} />
+        <DataPanel model={model} parameters={parameters} notes={check.reply ?? []} />
       </section>
       <section class="panel stack" aria-label="Result" data-busy={work?.running ?? false}>
         <div class="row">
@@ -114,7 +115,7 @@ function Workbench({ model, builtins }: { model: Model; builtins: Builtin[] }) {
           </label>
         </div>
         {work && <Busy work={work} />}
-        <Trouble failure={failure} />
+        <ModelTrouble failure={failure} parameters={parameters} />
         {finding && <Result name={model.name} finding={finding.reply} isStopped={finding.stopped && !work?.running} />}
         {!finding && work?.stopped && <p role="status">It was stopped before it had found anything.</p>}
         {!finding && !work && !failure && (

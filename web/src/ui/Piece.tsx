@@ -68,15 +68,17 @@ export function Piece({ look: { kind, turn, fault } }: { look: Look }) {
   );
 }
 
-export function Legend({ kinds }: { kinds: Kind[] }) {
+const OTHER_KEYS = { fault: "in conflict", empty: "line left empty" };
+
+export function Legend({ kinds }: { kinds: (Kind | keyof typeof OTHER_KEYS)[] }) {
   return (
     <ul class="legend" aria-label="Key">
       {kinds.map((kind) => (
         <li>
-          <span class="square light">
-            <Piece look={{ kind }} />
+          <span class={kind === "empty" ? "square light light-empty" : "square light"}>
+            {kind !== "empty" && <Piece look={kind === "fault" ? { fault: true } : { kind }} />}
           </span>
-          {WORDS[kind]}
+          {{ ...WORDS, ...OTHER_KEYS }[kind]}
         </li>
       ))}
     </ul>

@@ -1,6 +1,6 @@
 // The small parts that every tab uses.
 import type { ComponentChildren } from "preact";
-import { useId, useLayoutEffect, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Failure, Progress } from "../../pkg/queenc_web.js";
 import type { Timeline } from "../state/store.ts";
 import { number, sentence } from "./words.ts";
@@ -72,7 +72,7 @@ export function Check(props: { checked: boolean; onChange: (checked: boolean) =>
   );
 }
 
-/** Unlike a disabled button, it keeps the focus when it has nothing left to do. */
+/** Unlike a disabled button, it keeps the focus when it has nothing left to do. If it goes, its panel gets the focus. */
 export function Action(props: {
   able?: boolean;
   primary?: boolean;
@@ -80,8 +80,18 @@ export function Action(props: {
   children: ComponentChildren;
 }) {
   const { able = true, primary, onClick, children } = props;
+  const ref = useRef<HTMLButtonElement>(null);
+  useLayoutEffect(() => {
+    const button = ref.current;
+    return () => {
+      const panel = button === document.activeElement && button?.closest<HTMLElement>("section, main");
+      if (!panel) return;
+      panel.tabIndex = -1;
+      panel.focus({ preventScroll: true });
+    };
+  }, []);
   return (
-    <button class={primary ? "primary" : undefined} aria-disabled={!able} onClick={() => able && onClick()}>
+    <button ref={ref} class={primary ? "primary" : undefined} aria-disabled={!able} onClick={() => able && onClick()}>
       {children}
     </button>
   );
@@ -135,7 +145,7 @@ export function Busy({ work }: { work: { running: boolean; progress?: Progress; 
         {sentence(`${step} … ${Math.floor(ticks / 4)} s`)}
         {total ? <progress value={done} max={total} /> : <progress />}
       </label>
-      <button onClick={work.stop}>Stop</button>
+      <Action onClick={work.stop}>Stop</Action>
     </div>
   );
 }

@@ -1,6 +1,7 @@
 // One message above the page, for what belongs to no panel, and one for a screen reader alone.
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
+import { Action } from "./controls.tsx";
 
 export type Offer = [label: string, act: () => void];
 
@@ -37,14 +38,14 @@ export function Notice() {
           <p class={notice.value.text.includes("-->") ? "message quoting" : "message"}>{notice.value.text}</p>
           <div class="row">
             {[...notice.value.offers, close].map(([label, act]) => (
-              <button
+              <Action
                 onClick={() => {
                   notice.value = null;
                   act();
                 }}
               >
                 {label}
-              </button>
+              </Action>
             ))}
           </div>
         </div>
