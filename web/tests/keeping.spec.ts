@@ -52,7 +52,11 @@ test("a reload keeps every tab, the undo history, and data too large for an addr
 });
 
 test("once it is loaded, everything works without a network", async ({ app, page, context }) => {
-  await page.goto(app.url, { waitUntil: "networkidle" });
+  // These follow the first board, on a slow machine after a pause in which the network looks idle.
+  const later = [/whole.*\.bin$/, /editor.*\.js$/].map((name) =>
+    page.waitForEvent("requestfinished", (request) => name.test(request.url())),
+  );
+  await Promise.all([...later, page.goto(app.url, { waitUntil: "networkidle" })]);
   await context.setOffline(true);
   await app.press("Models");
   await expect(page.getByLabel("The model’s source")).toContainText("constraint");

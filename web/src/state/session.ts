@@ -19,7 +19,8 @@ function complain() {
 }
 
 function keep(slot: string, part: Signal<unknown>) {
-  let saved = part.peek();
+  // What was restored is written anew, since the tab that this one was duplicated from deletes its own.
+  let saved = sessionStorage.getItem(slot) ? undefined : part.peek();
   let own: string | undefined;
   let queue = Promise.resolve();
   const save = async () => {
