@@ -1,6 +1,7 @@
 // Links, reloads, and life without a network.
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
 import type { Route } from "@playwright/test";
 import { App, expect, test } from "./app.ts";
 import { ROOT } from "./site.ts";
@@ -31,6 +32,34 @@ test("the address opens the same in another browser, and a damaged one is refuse
   await other.page.goto(page.url().replace("v=1", "v=99"));
   await other.says("from a later release");
   await other.page.close();
+});
+
+test("a link to another model offers to bring back the one that was there, with its data", async ({ app, page }) => {
+  await app.model("var other: 1..1");
+  const link = page.url();
+  await app.drop("sum.qc", "param t: table\nvar x: 0..1000\nconstraint c: x == t[1] + t[2]");
+  await app.says("Save sum.qc");
+  await app.drop("t.txt", "700\n77\n");
+  await app.press("Solve");
+  await app.says("777");
+  await page.goto(link);
+  await app.says("This replaced sum.qc");
+  await app.press("Bring them back");
+  await app.press("Solve");
+  await app.says("777");
+});
+
+test("the first board needs under 1.5 MB", async ({ app, page }) => {
+  const sizes: Promise<number>[] = [];
+  await page.route(/whole.*\.bin$|editor.*\.js$/, () => undefined);
+  page.on("response", (response) => {
+    if (response.url().startsWith("http")) sizes.push(response.body().then((body) => gzipSync(body).length));
+  });
+  await page.goto(app.url);
+  await app.says("92 solutions");
+  const total = (await Promise.all(sizes)).reduce((sum, size) => sum + size);
+  expect(total).toBeGreaterThan(500_000);
+  expect(total).toBeLessThan(1_500_000);
 });
 
 test("a reload keeps every tab, the undo history, and data too large for an address", async ({ app, page }) => {

@@ -2,9 +2,10 @@
 import { batch, computed, effect, type Signal } from "@preact/signals";
 import { deflateSync, inflateSync, strFromU8, strToU8 } from "fflate";
 import * as v from "valibot";
+import { replaceModel } from "../files.ts";
 import { notify } from "../ui/notice.tsx";
 import { PARTS, type Parts, type Tab, TABS, VERSION } from "./schema.ts";
-import { boards, games, setModel, state, tab } from "./store.ts";
+import { boards, games, state, tab } from "./store.ts";
 
 /** The most bytes of one part, as JSON and deflated. Browsers take addresses of a megabyte or two. */
 const UNPACKED = 2_000_000;
@@ -65,8 +66,11 @@ function follow() {
       if (value === undefined) notify(`The ${name} of this link was too large for an address. Ask for it as a file.`);
       else if (name === "board") boards.set(value as Parts["board"]);
       else if (name === "game") games.set(value as Parts["game"]);
-      else if (name === "model" || name === "data") setModel({ [name]: value });
-      else (state[name] as Signal<unknown>).value = value;
+      else if (name !== "model" && name !== "data") (state[name] as Signal<unknown>).value = value;
+    }
+    const [model, data] = [changes.get("model"), changes.get("data")] as [Parts["model"]?, Parts["data"]?];
+    if (model !== undefined || data) {
+      replaceModel({ model: model ?? state.model.value, data: data ?? state.data.value }, state.model.value !== null);
     }
     if (wanted === "board") state.step.value = (changes.get("step") as number | undefined) ?? step;
   });
