@@ -111,7 +111,7 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
     if may_reencode {
         opening.encoding.tuning = Tuning::Opening;
     }
-    let (mut counted, mut loaded, mut handicap) = (None, None, 1.0);
+    let (mut counted, mut loaded, mut handicap) = (None, None, *BLOAT.1.start());
     let size = scoreboard.written.mentions()?;
     let mut reencoding = may_reencode.then(|| Reencoding::new(model)).transpose()?;
     Ok(Box::new(move |budget| {
@@ -120,6 +120,7 @@ pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Bo
             (None, None) => {
                 let formula: &mut Counted<'c> =
                     counted.insert(Counted::new(backend, compiled, model, &opening)?);
+                // With no objective it has no sum to tighten, and does well even on a large formula.
                 if model.objective().is_some() {
                     handicap = (formula.clauses() as f64 / (1 + size) as f64 / BLOAT.0)
                         .clamp(*BLOAT.1.start(), *BLOAT.1.end());
