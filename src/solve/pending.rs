@@ -99,4 +99,8 @@ impl Worker for Pending<'_> {
         *worker = Some((entry.start)(scoreboard.on(compiled)?, options.clone())?);
         self.step(budget)
     }
+
+    fn weight(&self) -> f64 {
+        self.worker.as_ref().map_or(1.0, |worker| worker.weight())
+    }
 }

@@ -16,16 +16,18 @@ const PRICE: (u64, u64) = (1, 400);
 /// The work in which it must raise the bound at all, and that after which a wide gap counts against it.
 const TRIAL: (u64, u64) = (150_000, 1_500_000);
 /// Work then counts up to this many times.
-const PENALTY: u64 = 8;
+const PENALTY: f64 = 8.0;
 
 pub(super) const ENTRY: Entry =
     Entry { name: "lp", share: Share::Complete((1, 3)), takes: TAKES, wait: until_long_run, start };
 
 struct Relaxed<'c> {
     scoreboard: Scoreboard<'c>,
-    search: BranchAndCut,
-    /// The bound by propagation alone.
-    first_bound: i64,
+    options: Options,
+    /// The work of loading, until it is paid.
+    price: Option<u64>,
+    /// After its bound by propagation alone.
+    search: Option<(i64, BranchAndCut)>,
     /// The cost of the best solution that it knows, and of the best that it has found.
     known: Option<i64>,
     own: Option<i64>,
@@ -40,24 +42,8 @@ fn start<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Wor
         return Ok(Box::new(|_| Ok(Turn::Left)));
     }
     options.control.require_memory(PRICE.1 * mentions, "the linear program")?;
-    let (mut has_paid, mut worker) = (false, None::<Relaxed<'c>>);
-    Ok(Box::new(move |budget| {
-        // Loading cannot be cut short, so the others go first.
-        if !std::mem::replace(&mut has_paid, true) {
-            return Ok(Turn::Worked(PRICE.0 * mentions));
-        } else if worker.is_none() {
-            let search = BranchAndCut::new(scoreboard.model(), options.run().seed, &options.control)?;
-            let scoreboard = scoreboard.clone();
-            worker = search.map(|search| Relaxed {
-                scoreboard,
-                first_bound: search.bound(),
-                search,
-                known: None,
-                own: None,
-            });
-        }
-        worker.as_mut().map_or(Ok(Turn::Left), |worker| worker.step(budget))
-    }))
+    let price = Some(PRICE.0 * mentions);
+    Ok(Box::new(Relaxed { scoreboard, options, price, search: None, known: None, own: None }))
 }
 
 /// With no objective, only long sums that must hold give it anything that propagation lacks.
@@ -72,43 +58,51 @@ fn can_pay(model: &Model) -> Result<bool> {
 
 impl Worker for Relaxed<'_> {
     fn step(&mut self, budget: u64) -> Result<Turn> {
-        let start = self.search.work();
-        if self.scoreboard.best_cost() != self.known
-            && let Some((cost, best)) = self.scoreboard.best()
-        {
-            self.search.improve_on(&best, cost);
-            self.known = Some(cost);
+        let Self { scoreboard, options, price, search, known, own } = self;
+        // Loading cannot be cut short, so the others go first.
+        if let Some(price) = price.take() {
+            return Ok(Turn::Worked(price));
+        } else if search.is_none() {
+            let loaded = BranchAndCut::new(scoreboard.model(), options.run().seed, &options.control)?;
+            *search = loaded.map(|loaded| (loaded.bound(), loaded));
         }
-        self.scoreboard.share_units(|units| self.search.exchange(units));
-        match self.search.step(budget) {
+        let Some((first_bound, search)) = search else { return Ok(Turn::Left) };
+        let start = search.work();
+        if scoreboard.best_cost() != *known
+            && let Some((cost, best)) = scoreboard.best()
+        {
+            search.improve_on(&best, cost);
+            *known = Some(cost);
+        }
+        scoreboard.share_units(|units| search.exchange(units));
+        match search.step(budget) {
             Progress::Found(solution) => {
-                if self.scoreboard.offer(solution)? {
-                    self.own = self.scoreboard.best_cost();
+                if scoreboard.offer(solution)? {
+                    *own = scoreboard.best_cost();
                 }
             }
-            Progress::Exhausted => self.scoreboard.exhaust(),
+            Progress::Exhausted => scoreboard.exhaust(),
             Progress::Paused => {}
             Progress::Overwhelmed => return Ok(Turn::Left),
         }
-        self.scoreboard.raise(self.search.bound());
-        Ok(self.penalty().map_or(Turn::Left, |penalty| Turn::Worked(penalty * (self.search.work() - start))))
+        scoreboard.raise(search.bound());
+        let is_useless = search.work() >= TRIAL.1 && search.bound() == *first_bound && own.is_none();
+        Ok(if is_useless { Turn::Left } else { Turn::Worked(search.work() - start) })
     }
-}
 
-impl Relaxed<'_> {
-    /// How many times its work counts. `None` if it is of no use.
-    fn penalty(&self) -> Option<u64> {
-        let (work, bound) = (self.search.work(), self.search.bound());
+    fn weight(&self) -> f64 {
+        let Some((first_bound, search)) = &self.search else { return 1.0 };
+        let (work, bound) = (search.work(), search.bound());
         let is_new = work < TRIAL.0 && self.scoreboard.model().objective().is_some();
         if is_new || self.own.is_some() && self.own == self.scoreboard.best_cost() {
-            return Some(1);
-        } else if bound == self.first_bound {
-            return (work < TRIAL.1 || self.own.is_some()).then_some(PENALTY / 2);
+            return 1.0;
+        } else if bound == *first_bound {
+            return PENALTY / 2.0;
         }
         let gap = self
             .known
             .map_or(1.0, |best| best.abs_diff(bound) as f64 / best.abs().max(bound.abs()).max(1) as f64);
         let is_on_trial = work < TRIAL.1 && bound >= self.scoreboard.bound();
-        Some(if is_on_trial { 1 } else { (1 + (10.0 * gap) as u64).min(PENALTY) })
+        if is_on_trial { 1.0 } else { (1.0 + 10.0 * gap).floor().min(PENALTY) }
     }
 }

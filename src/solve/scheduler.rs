@@ -19,6 +19,11 @@ pub(crate) trait Worker: Send {
     ///
     /// An error leaves the question to the others, unless it is of the kind `Solver`.
     fn step(&mut self, budget: u64) -> Result<Turn>;
+
+    /// How many times its work now counts, by what it knows of its own prospects.
+    fn weight(&self) -> f64 {
+        1.0
+    }
 }
 
 impl<F: FnMut(u64) -> Result<Turn> + Send> Worker for F {
@@ -75,12 +80,13 @@ pub(crate) struct Account {
 
 impl Account {
     /// The handicap grows once a gain has been awaited for about as long as all earlier ones took.
-    pub fn charge(&mut self, work: u64, has_gained: bool, (least, most): Handicap) {
+    pub fn charge(&mut self, work: u64, weight: f64, has_gained: bool, (least, most): Handicap) {
         self.fruitless += work;
         if has_gained {
             self.fruitful += std::mem::take(&mut self.fruitless);
         }
-        self.clock += (1 + work) * most.min(least * (1 + 2 * self.fruitless / self.fruitful.max(PATIENCE)));
+        let handicap = most.min(least * (1 + 2 * self.fruitless / self.fruitful.max(PATIENCE)));
+        self.clock += (1 + (weight * work as f64) as u64) * handicap;
     }
 
     fn work(&self) -> u64 {
@@ -251,7 +257,8 @@ impl<'m> Scheduler<'m> {
         };
         match seat.share {
             Share::Complete(handicap) | Share::Heuristic(handicap) => {
-                seat.account.charge(work, has_gained, handicap)
+                let weight = seat.worker.as_ref().map_or(1.0, |worker| worker.weight());
+                seat.account.charge(work, weight, has_gained, handicap)
             }
             Share::Background => {
                 seat.rests_until = start.map(|start| start + start.elapsed() * (1 + BACKGROUND_REST))
@@ -323,6 +330,25 @@ mod tests {
         ];
         run(members, 1, &Control::new()).unwrap();
         assert!((50..55).contains(&log.lock().unwrap().matches('b').count()));
+    }
+
+    #[test]
+    fn a_worker_that_weighs_its_work_twice_gets_half_as_much() {
+        struct Doubtful<'m>(Box<dyn Worker + 'm>);
+        impl Worker for Doubtful<'_> {
+            fn step(&mut self, budget: u64) -> Result<Turn> {
+                self.0.step(budget)
+            }
+
+            fn weight(&self) -> f64 {
+                2.0
+            }
+        }
+        let (log, share) = (Mutex::<String>::default(), Share::Complete((1, 1)));
+        let [plain, other] = ["a", "b"].map(|name| counting(name, share, 100, Turn::Worked(1_000), &log));
+        run(vec![plain, Member { worker: Box::new(Doubtful(other.worker)), ..other }], 1, &Control::new())
+            .unwrap();
+        assert_eq!(log.lock().unwrap().matches('b').count(), 50);
     }
 
     #[test]

@@ -37,9 +37,13 @@ pub(super) const LAST_CHANCE: u64 = 2_000_000;
 pub(super) const WORTHY_RISE: u64 = 10;
 /// Listed values of a model that a worker may copy at once. Past them, the wait grows with their square.
 pub(super) const CHEAP_COPY_VALUES: u64 = 200_000;
-/// A SAT solver has the engine's share of the work while its formula has so many clauses for each mention of a variable
-/// in the model as it was written. Its share falls as the formula is larger, to a sixteenth of the greatest.
-pub(super) const BLOAT: (f64, std::ops::RangeInclusive<f64>) = (2.5, 0.5..=8.0);
+/// A SAT solver has the engine's share of the work if its formula has so many clauses for each mention of a variable in
+/// the model as it was written, and the second number besides, which are few enough to be quick on any model.
+pub(super) const BLOAT: (f64, f64) = (2.5, 60_000.0);
+/// The least and the most weight of its work, which grows with the formula. The least gives it one of two threads.
+pub(super) const SAT_WEIGHT: (f64, f64) = (0.25, 8.0);
+/// With no objective it has no sum to tighten, and does well even on a large formula.
+pub(super) const SAT_WEIGHT_WITHOUT_OBJECTIVE: f64 = 0.5;
 /// A model of Booleans whose constraints mention more variables than this gets one SAT solver only.
 pub(super) const SECOND_FORMULA_MENTIONS: u64 = 500_000;
 

@@ -6,21 +6,20 @@ mod reencode;
 mod schedule;
 #[cfg(test)]
 mod tests;
+mod worker;
 
 use super::engine::Engine;
-use super::sat::Counted;
-use super::scheduler::{Turn, Worker};
 use super::scoreboard::Scoreboard;
-use super::tuning::{BLOAT, CLAUSES_PER_WORK, CORE_ADDENDS, CORES_LEAD, PROBE_CONFLICTS};
+use super::tuning::{CORE_ADDENDS, CORES_LEAD, PROBE_CONFLICTS};
 use super::{Options, Strategy};
-use crate::backend::{Reply, Resumable, SatBackend};
+use crate::backend::{Reply, Resumable};
 use crate::encode::Tuning;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Lit;
 use cores::Cores;
 use probe::{Ascent, Descent};
-use reencode::Reencoding;
 use schedule::Schedule;
+pub(super) use worker::sat;
 
 type Sat = super::sat::Sat<Resumable>;
 
@@ -95,55 +94,6 @@ pub(super) fn descend(scoreboard: &Scoreboard<'_>, engine: &mut dyn Engine, opti
         descent.step(engine, &mut context)?;
     }
     Ok(())
-}
-
-/// The default SAT solver as a worker. It pays for loading its formula before it does so.
-pub(super) fn sat<'c>(scoreboard: Scoreboard<'c>, options: Options) -> Result<Box<dyn Worker + 'c>> {
-    let (backend, compiled, model) = (SatBackend::DEFAULT, scoreboard.compiled, scoreboard.model());
-    let start =
-        backend.start_resumable.ok_or_else(|| Error::input(format!("{} cannot take turns", backend.name)))?;
-    // It opens on a small formula, and starts again on a stronger one when the bounds have narrowed the integers.
-    let may_reencode = model.objective().is_some()
-        && !compiled.is_as_exported
-        && options.presolve
-        && options.encoding.tuning == Tuning::Cadical;
-    let mut opening = options.clone();
-    if may_reencode {
-        opening.encoding.tuning = Tuning::Opening;
-    }
-    let (mut counted, mut loaded, mut handicap) = (None, None, *BLOAT.1.start());
-    let size = scoreboard.written.mentions()?;
-    let mut reencoding = may_reencode.then(|| Reencoding::new(model)).transpose()?;
-    Ok(Box::new(move |budget| {
-        let search: &mut Search<'c> = match (&mut loaded, counted.take()) {
-            (Some(search), _) => search,
-            (None, None) => {
-                let formula: &mut Counted<'c> =
-                    counted.insert(Counted::new(backend, compiled, model, &opening)?);
-                // With no objective it has no sum to tighten, and does well even on a large formula.
-                if model.objective().is_some() {
-                    handicap = (formula.clauses() as f64 / (1 + size) as f64 / BLOAT.0)
-                        .clamp(*BLOAT.1.start(), *BLOAT.1.end());
-                }
-                return Ok(Turn::Worked((handicap * (formula.clauses() / CLAUSES_PER_WORK) as f64) as u64));
-            }
-            (empty, Some(counted)) => {
-                let load = if model.objective().is_some() { Counted::load } else { Counted::load_for_one };
-                empty.insert(Search::new(load(&counted, start, &opening)?, scoreboard.clone(), &options))
-            }
-        };
-        let turn = (handicap * search.turn(budget)? as f64) as u64;
-        let narrowed = reencoding
-            .as_mut()
-            .map_or(Ok(None), |reencoding| reencoding.consider(&search.engine, &scoreboard, &options))?;
-        let Some(narrowed) = narrowed else { return Ok(Turn::Worked(turn)) };
-        // The old solver's memory is needed first.
-        loaded = None;
-        let sat = Counted::new(backend, compiled, &narrowed, &options)?.load(start, &options)?;
-        Ok(Turn::Worked(
-            turn + loaded.insert(Search::new(sat, scoreboard.clone(), &options)).engine.solver.work(),
-        ))
-    }))
 }
 
 /// One solver serves every strategy, so each gains from what the others have learned.

@@ -1,10 +1,12 @@
 //! Each strategy by itself against brute force. Together they close a small model before most get a turn.
 
 use super::*;
+use crate::backend::SatBackend;
 use crate::check::Outcome;
 use crate::model::{Model, random};
 use crate::simplify;
 use crate::solve::Solver;
+use crate::solve::sat::Counted;
 
 /// Holds the optimum that `close` proves against brute force, on the random models that have one.
 fn assert_closes(close: impl for<'c> Fn(&'c Scoreboard<'c>, &'c Options) -> Result<()>) {
