@@ -100,7 +100,7 @@ fn a_list_is_a_row_or_a_column() {
     assert_all("staff", labelled(&[], &["code", "kg"], codes), &["code,kg\n12E3,1\n1.10,2\nA7,3"]);
     assert_all("days", json!({"from": 1, "to": 3}), &["1..3", "days = anon_enum(3);"]);
     assert_all("column", json!([[52], [31]]), &["52\n31"]);
-    assert_all("table", json!([[100], [200], [300]]), &["100\n200\n300"]);
+    assert_all("table", json!([[100], [200], [300], [400]]), &["100\n200\n300\n400"]);
     let hours = labelled(&["Ann", "Bob, Jr."], &[], json!([{"decimal": "37.5"}, 20]));
     assert_all(
         "list",
@@ -343,6 +343,8 @@ fn a_refusal_names_its_line_and_quotes_little() {
         ("table", "3 2\n4 5\n6 2\n3 7", "line 1: `3 2` may be data or the size"),
         ("table", "1 2 3\n4 5\n6 7 8", "line 2: this row has 2 cells"),
         ("table", "1122\n1122\n3344\n3344", "column of numbers or a grid"),
+        ("table", "110\n101\n111", "column of numbers or a grid"),
+        ("table", "1.3\n.45\n7.9", "column of numbers or a grid"),
         ("column", "52\nNA\n44", "line 2: the cell `NA`"),
         ("column", "kg\n1,5\n2,5", "line 1"),
         ("list", "3\n5\n7\n9", "line 1: `3` may be data or the size"),

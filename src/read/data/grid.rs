@@ -29,14 +29,16 @@ pub(super) fn holds_marks(source: &Source, text: &str, parameter: Parameter) -> 
     let Ok(Some(width @ 2..)) = lines.clone().map(width).all_equal_value() else { return Ok(false) };
     let (height, are_numbers) = (lines.clone().count(), lines.clone().all(is_number));
     let is_square = height == width || (height == 1 && parameter.is_square && width > 15);
-    if !has(|c| c.is_ascii_digit()) {
-        return Ok(height > 1);
+    let (may_be_marks, may_be_numbers) = if !has(|c| c.is_ascii_digit()) {
+        (height > 1, false)
     } else if has(|c| !c.is_ascii_digit()) {
-        return Ok(is_square && !are_numbers && !has(char::is_alphabetic) && has(|c| "._#".contains(c)));
-    }
-    let has_zero = lines.clone().any(|line| line.starts_with('0'));
-    if is_square && (has_zero || parameter.is_square) || !(has_zero || is_square && width > 3) {
-        return Ok(is_square && (has_zero || parameter.is_square));
+        (is_square && !has(char::is_alphabetic) && has(|c| "._#".contains(c)), are_numbers)
+    } else {
+        let has_zero = lines.clone().any(|line| line.starts_with('0'));
+        (is_square || has_zero, !is_square || !(has_zero || parameter.is_square))
+    };
+    if !(may_be_marks && may_be_numbers) {
+        return Ok(may_be_marks);
     }
     let doubt = "this may be a column of numbers or a grid of digits; give it a header, or declare a `grid`";
     Err(source.error(text, doubt))
@@ -186,7 +188,10 @@ pub(super) fn numbered(source: &Source, rows: &[Row], parameter: Parameter) -> R
         Err(source.error(line, format_args!("the cell {} {problem}", quoted(cell))))
     };
     if let [one, other, ..] = blanks[..] {
-        return refuse(other, format!("and {} both mean a blank; a label is a letter", quoted(one)));
+        return refuse(
+            other,
+            format!("and {} both mean a blank; keep to one, and write a label as a letter", quoted(one)),
+        );
     }
     let digit = |label: &str| label.parse::<char>().ok()?.to_digit(36).filter(|_| greatest < 10);
     let is_unfit = |label: &&&str| if greatest > 0 { digit(label).is_none() } else { is_number(label) };
