@@ -149,7 +149,7 @@ pub(super) struct OutputArgs {
     /// Print JSON
     #[arg(long)]
     pub json: bool,
-    /// Save the answer, in the form that the extension names: .txt, .json, .csv, .fen or .svg
+    /// Save the answer, in the form that the extension names: .txt, .json, .csv, .fen, .svg or .tex
     #[arg(short, long, value_name = "FILE")]
     pub output: Option<PathBuf>,
 }
