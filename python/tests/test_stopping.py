@@ -2,6 +2,7 @@
 
 import _thread
 import itertools
+import signal
 import threading
 
 import pytest
@@ -22,6 +23,15 @@ def test_another_thread_runs_and_can_stop_the_search(armies):
     assert answer and (answer.status, answer.reason) == ("unknown", "it was interrupted")
 
 
+@pytest.fixture
+def hears_ctrl_c():
+    """A background job ignores it."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("hears_ctrl_c")
 def test_ctrl_c_keeps_the_best_solution(armies):
     heard = []
 

@@ -62,6 +62,7 @@ impl Outcome {
     pub(crate) fn finished(solution: Solution) -> Self {
         if solution.objective().is_some() { Self::Optimal(solution) } else { Self::Solved(solution) }
     }
+
     /// The `status` in JSON.
     pub fn name(&self) -> &'static str {
         match self {
@@ -81,6 +82,7 @@ impl Answer {
     pub(crate) fn refuted(contradiction: impl fmt::Display) -> Self {
         Self::new(Outcome::Infeasible, Self::PRESOLVE, Evidence::Solver).because(contradiction)
     }
+
     /// `word` is the evidence for what the checker cannot confirm. A proof of an optimum stands even where it can.
     pub(crate) fn new(outcome: Outcome, solver: impl fmt::Display, word: Evidence) -> Self {
         let evidence = match &outcome {

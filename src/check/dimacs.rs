@@ -36,6 +36,7 @@ struct File {
 impl Dimacs {
     /// The name of its variables.
     pub(crate) const VARIABLES: &str = "x";
+
     /// Reads a formula from its text. Messages call it `name`.
     pub fn parse(name: &str, text: impl Into<String>) -> Result<Self> {
         let text = text::plain(text.into()).into_owned();
